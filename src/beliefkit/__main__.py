@@ -1,0 +1,3 @@
+from beliefkit.cli import main
+
+main()

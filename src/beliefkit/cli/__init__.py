@@ -1,0 +1,53 @@
+"""The `beliefkit` command. Each module of `commands` adds its commands through `register(app)`."""
+
+import io
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from beliefkit.cli import commands
+from beliefkit.cli.common import fail
+from beliefkit.errors import BeliefkitError
+from beliefkit.version import __version__
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"beliefkit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Ask for beliefs, pay for them truthfully, and analyse them. Start with: beliefkit demo"""
+
+
+def build_app() -> typer.Typer:
+    """The command line, with every command."""
+    app = typer.Typer(
+        callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    for module in iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Exits 0 on success, 1 when an audit or a receipt fails, and 2 on bad input."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # Windows would write pipes in its legacy code page.
+    try:
+        build_app()(arguments, prog_name="beliefkit")
+    except BeliefkitError as error:
+        fail(str(error), as_json="--json" in arguments)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        fail(f"{place}{error.strerror or error}.", as_json="--json" in arguments)

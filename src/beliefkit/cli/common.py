@@ -1,0 +1,69 @@
+"""The options and the output that all commands share."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+# The headings under which `--help` lists the commands.
+DESIGN, COLLECT, PAY, ANALYSE = "Design", "Collect", "Pay", "Analyse"
+
+StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, or the folder it is in.")]
+DatabaseUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="URL",
+        envvar="BELIEFKIT_DB",
+        help="A SQLite file or a postgresql:// address. Default: a SQLite file beside the study.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def say(text: str = "") -> None:
+    """Print a result as plain text."""
+    typer.echo(text)
+
+
+def warn(text: str) -> None:
+    """Print a warning on standard error."""
+    typer.echo(f"{typer.style('Warning:', fg='yellow', bold=True)} {text}", err=True)
+
+
+def fail(text: str, *, as_json: bool = False) -> NoReturn:
+    """Report bad input and exit with status 2."""
+    typer.echo(f"{typer.style('Error:', fg='red', bold=True)} {text}", err=True)
+    if as_json:
+        print_json({"error": text})
+    sys.exit(2)
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    """Print strict JSON: a number that is not finite becomes null, and money becomes text."""
+    typer.echo(json.dumps(_finite(result), indent=2, default=str, allow_nan=False))
+
+
+def _finite(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A callback `(done, total)` that draws a bar on a terminal's standard error."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,38 @@
+"""The errors that users can cause and mend. Anything else that is raised is a bug in beliefkit."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+SHOWN_CHARACTERS = 60
+
+
+class BeliefkitError(Exception):
+    """The parent of every error that beliefkit raises on purpose."""
+
+
+class InputError(BeliefkitError, ValueError):
+    """Bad input. The message names the place, the value and the fix; nothing was stored."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it: in quotes if it is text, and cut if it is long."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if len(text) > SHOWN_CHARACTERS:
+        text = text[:SHOWN_CHARACTERS] + "…"
+    return f'"{text}"' if isinstance(value, str) else text
+
+
+def listed(values: Iterable[object], most: int = 12) -> str:
+    """The first few values, and how many more there are."""
+    items = [quoted(value) for value in values]
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """The fix for an unknown name: its likely spelling, or else the names that exist."""
+    names = {name.casefold(): name for name in known}
+    close = get_close_matches(str(word)[:200].casefold(), names, n=1)
+    if close:
+        return f'Did you mean "{names[close[0]]}"?'
+    return f"Use one of {listed(names.values(), 20)}." if names else "There are none to choose from."
