@@ -1,0 +1,1 @@
+"""Statistics: data frames in, typed results out. No files and no plots."""
