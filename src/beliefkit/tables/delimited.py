@@ -1,0 +1,84 @@
+"""CSV and TSV, with any usual separator, encoding and decimal mark."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from charset_normalizer import from_path
+
+from beliefkit.errors import InputError, quoted
+from beliefkit.tables.cells import decimal_marks
+from beliefkit.tables.grid import HEAD_ROWS, Row, find_header, header_hits, table_from_rows
+from beliefkit.tables.limits import MAX_BYTES
+from beliefkit.tables.table import Table
+
+SEPARATORS = ",;\t| "
+# What Excel, Stata and survey platforms write. A longer list makes more wrong guesses.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "cp1256", "cp932", "cp949", "gb18030"]
+SAMPLE_CELLS = 20_000
+
+
+def read_delimited(
+    path: Path, expect: Sequence[str], encoding: str | None, progress: Callable[[int, int], None]
+) -> Table:
+    """Read a text table. Every cell stays text until it is asked for as a number."""
+    csv.field_size_limit(MAX_BYTES)  # oTree keeps a whole edit log in one cell.
+    encoding = encoding or _encoding(path)
+    size = path.stat().st_size
+    try:
+        with path.open("rb") as raw, io.TextIOWrapper(raw, encoding=encoding, newline="") as file:
+            separator = max(SEPARATORS, key=lambda separator: _fit(file, separator, expect))
+            rows = _rows(path.name, file, separator)
+            table = table_from_rows(path.name, rows, expect, lambda: progress(raw.tell(), size))
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"{path.name} cannot be read as {quoted(encoding)}. Save it as CSV UTF-8, or give --encoding."
+        ) from error
+    sample = table.frame.head(max(20, SAMPLE_CELLS // max(1, len(table.columns))))
+    # Between commas, a quoted "1,2" is more often a list of choices than a number.
+    marks = decimal_marks(sample.to_numpy(object).ravel()) - {separator}
+    return replace(table, decimal=marks.pop() if len(marks) == 1 else None)
+
+
+def _encoding(path: Path) -> str:
+    readings = from_path(path, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Valid UTF-8 does not come about by chance, however odd its text looks.
+    best = max(readings, key=lambda text: "utf_8" in text.could_be_from_charset, default=None)
+    if best is None:
+        raise InputError(f"{path.name} is not a text table. Save it as CSV UTF-8, or give --encoding.")
+    return best.encoding
+
+
+def _rows(name: str, file: io.TextIOWrapper, separator: str) -> Iterator[Row]:
+    file.seek(0)
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    number = 0
+    try:
+        for row in csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True):
+            number += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {number + 1}: a quotation mark is not closed where its cell ends. "
+            'Close it, and write a quotation mark inside a cell as "".'
+        ) from error
+
+
+def _fit(file: io.TextIOWrapper, separator: str, expect: Sequence[str]) -> tuple[int, bool, int, int]:
+    """How well a separator explains the top of the file."""
+    head: list[Row] = []
+    with suppress(InputError):
+        head.extend(islice(_rows("", file, separator), HEAD_ROWS))
+    if not head:
+        return (-1, False, 0, 0)
+    header = head[find_header(head, expect)]
+    hits = header_hits(header, expect)
+    if separator == " " and hits < 2:  # Spaces separate words far more often than cells.
+        return (-1, False, 0, 0)
+    return (hits, len(header) > 1, sum(len(row) == len(header) for row in head), len(header))

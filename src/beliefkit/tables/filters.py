@@ -1,0 +1,118 @@
+"""Keep the rows that meet a condition."""
+
+import ast
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import pandas as pd
+
+from beliefkit.errors import InputError, quoted
+from beliefkit.tables.cells import BLANKS, cell_text
+from beliefkit.tables.missing import holds_code
+from beliefkit.tables.syntax import Expression, parse
+from beliefkit.tables.table import Table
+
+EXAMPLE = "age >= 18 and arm in ['a', 'b']"
+_ORDERS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_TRUTHS = {"true": ("true", "1"), "false": ("false", "0")}
+
+
+def filter_rows(table: Table, condition: str) -> Table:
+    """The rows that meet a condition such as `age >= 18 and arm in ['a', 'b']`.
+
+    It may hold columns, numbers, quoted text, == != < <= > >=, in, not in, and, or, not and missing(column).
+    Text matches in any letter case. A blank cell equals only '' and is neither above nor below anything.
+    """
+    expression = parse(condition, "filter", EXAMPLE)
+    kept = _Filter(table, expression).test(expression.tree)
+    if len(table) and not kept.any():
+        raise InputError(f"No row of {table.name} meets the filter {quoted(condition)}. Check its values.")
+    return table.keep(kept)
+
+
+@dataclass
+class _Filter:
+    table: Table
+    expression: Expression
+
+    def test(self, node: ast.expr) -> pd.Series:
+        match node:
+            case ast.BoolOp(op, parts):
+                return reduce(
+                    operator.and_ if isinstance(op, ast.And) else operator.or_, map(self.test, parts)
+                )
+            case ast.UnaryOp(ast.Not(), part):
+                return ~self.test(part)
+            case ast.Compare(left, signs, rights):
+                return reduce(operator.and_, map(self.compare, [left, *rights], signs, rights))
+            case ast.Call(function, [part], []) if self.expression.word(function) == "missing":
+                return self.table.texts(self.column(part)).str.lower().isin(BLANKS)
+        raise self.unknown(node)
+
+    def compare(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> pd.Series:
+        if type(sign) in _ORDERS:
+            if not any(isinstance(side, ast.Name) for side in (left, right)):
+                raise self.unknown(left)
+            as_text = any(isinstance(getattr(side, "value", None), str) for side in (left, right))
+            sides = self.ordered(left, as_text), self.ordered(right, as_text)
+            return _ORDERS[type(sign)](*sides)
+        if isinstance(sign, ast.In | ast.NotIn):
+            if not isinstance(right, ast.List | ast.Tuple | ast.Set) or not right.elts:
+                raise self.unknown(right)
+            same = reduce(operator.or_, (self.equal(left, item) for item in right.elts))
+        else:
+            same = self.equal(left, right) if isinstance(left, ast.Name) else self.equal(right, left)
+        return ~same if isinstance(sign, ast.NotIn | ast.NotEq) else same
+
+    def equal(self, left: ast.expr, right: ast.expr) -> pd.Series:
+        column, word = self.column(left), self.expression.word(right)
+        if word is None:
+            return holds_code(self.table, column, cell_text(self.constant(right)))
+        if word.lower() in _TRUTHS:
+            return self.table.texts(column).str.lower().isin(_TRUTHS[word.lower()])
+        other = self.column(right)
+        return (self.table.parse(column)[0] == self.table.parse(other)[0]) | (
+            self.table.texts(column).str.lower() == self.table.texts(other).str.lower()
+        )
+
+    def ordered(self, node: ast.expr, as_text: bool) -> Any:
+        if not isinstance(node, ast.Name):
+            return self.constant(node)
+        if not as_text:
+            return self.table.numbers(self.column(node), hint="The filter compares it with a number.")
+        texts = self.table.texts(self.column(node))
+        # As text, "9" comes after "10" and 31/01 after 01/02. Only dates that start with the year keep order.
+        if (odd := ~texts.str.match(r"\d{4}-\d\d-\d\d") & (texts != "")).any():
+            raise InputError(
+                f"{self.table.locate(self.column(node), odd)} is not a date such as 2024-01-31, so the "
+                "filter cannot order it against text. Write a number without quotes."
+            )
+        return texts.mask(texts == "")
+
+    def column(self, node: ast.expr) -> str:
+        word = self.expression.word(node)
+        if word is None:
+            raise self.unknown(node)
+        return self.table.column(word, hint=f"In a filter, text goes in quotes: '{word}'.")
+
+    def constant(self, node: ast.expr) -> str | float:
+        match node:
+            case ast.Constant(str() | int() | float() as value):
+                return value
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
+                return -number
+        raise self.unknown(node)
+
+    def unknown(self, node: ast.expr) -> InputError:
+        return InputError(
+            f"The filter cannot use {quoted(self.expression.written(node))}. It compares columns with "
+            f"values, like {EXAMPLE}."
+        )
