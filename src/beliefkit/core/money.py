@@ -1,0 +1,33 @@
+"""Exact money: fractions until the end, then one rounding, half up, to the currency's minor unit."""
+
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from math import floor
+
+
+@cache
+def decimal_places(currency: str) -> int:
+    """The places of the currency's minor unit: 2 for USD, 0 for UGX, 3 for JOD."""
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency)
+
+
+def rounded(amount: Fraction | Decimal | int, currency: str) -> Decimal:
+    """The amount that is paid."""
+    places = decimal_places(currency)
+    return Decimal(floor(Fraction(amount) * 10**places + Fraction(1, 2))).scaleb(-places)
+
+
+def written(amount: Fraction | Decimal | int, currency: str, language: str = "en") -> str:
+    """An amount as a respondent reads it, such as "$1.50" or "1,50 €"."""
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import format_currency
+
+    try:
+        locale = Locale.parse(language, sep="-")
+    except (UnknownLocaleError, ValueError):
+        locale = Locale("en")  # Studies run in languages for which no number formats are published.
+    text = format_currency(rounded(amount, currency), currency, locale=locale)
+    return text.replace(currency, f"{currency}\xa0", 1) if text[3:4].isdigit() else text

@@ -1,0 +1,146 @@
+"""The kinds of value that a study file holds."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    model_validator,
+)
+
+from beliefkit.core.numbers import exact, plain
+from beliefkit.errors import InputError, quoted, suggestion
+
+LONGEST_TEXT = 20_000
+LARGEST_AMOUNT = 10**9
+LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})?")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+class Section(BaseModel):
+    """A table of the study file. The docstring under each key is its reference entry."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Translations(dict[str, str]):
+    """One text in several languages."""
+
+
+def _text(value: object) -> str | Translations:
+    versions = list(value.values()) if isinstance(value, dict) else [value]
+    if not versions or not all(isinstance(text, str) and text.strip() for text in versions):
+        raise InputError(
+            f'{quoted(value)} is not a text. Write "words in quotes" or {{ en = "…", sw = "…" }}.'
+        )
+    if any(len(text) > LONGEST_TEXT for text in versions):
+        raise InputError(f"the text is over {LONGEST_TEXT:,} characters. Split it across pages.")
+    if any(_CONTROL.search(text) for text in versions):
+        raise InputError(f"{quoted(value)} holds a control character. Remove it.")
+    if not isinstance(value, dict):
+        return str(value)
+    return Translations({_language(language): text for language, text in value.items()})
+
+
+def _language(code: str) -> str:
+    if not LANGUAGE.fullmatch(code):
+        raise InputError(f'{quoted(code)} is not a language code. Use one such as "en", "sw" or "pt-BR".')
+    return code
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,23}", name):
+        raise InputError(
+            f"{quoted(name)} cannot name a column. Use a letter, then up to 23 letters, digits or underscores."
+        )
+    return name
+
+
+def _label(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+        raise InputError(f"{quoted(name)} is not a valid name. Use up to 40 letters, digits, _ or -.")
+    return name
+
+
+def _amount(value: object) -> Decimal:
+    number = exact(value)
+    if not 0 <= number <= LARGEST_AMOUNT:
+        raise InputError(f"{quoted(value)} is not an amount from 0 to {LARGEST_AMOUNT:,}.")
+    return Decimal(plain(number))
+
+
+Text = Annotated[str | dict[str, str], PlainValidator(_text, json_schema_input_type=str | dict[str, str])]
+Language = Annotated[str, AfterValidator(_language)]
+Name = Annotated[str, AfterValidator(_name)]
+Label = Annotated[str, AfterValidator(_label)]
+Amount = Annotated[Decimal, PlainValidator(_amount, json_schema_input_type=float | str)]
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+
+
+def in_language(text: Text | None, language: str) -> str:
+    """A study's text in one language. A text with a single version serves all languages."""
+    if isinstance(text, dict):
+        return text.get(language) or next(iter(text.values()))
+    return text or ""
+
+
+def versions(text: Text) -> list[str]:
+    """A text in each of its languages."""
+    return list(text.values()) if isinstance(text, dict) else [text]
+
+
+class Option(Section):
+    """One of a list of choices. A bare text is both the label and the value."""
+
+    value: str = Field(min_length=1, max_length=500)
+    """What is stored."""
+    label: Text
+    """What the respondent reads."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        if isinstance(given, dict) and ("value" in given or "label" in given):
+            value = given.get("value")
+            return {"label": str(value)} | given | ({"value": str(value)} if isinstance(value, int) else {})
+        label = _text(str(given) if type(given) in (int, float) else given)
+        return {"value": versions(label)[0].strip(), "label": label}
+
+
+def _distinct(options: list[Option]) -> list[Option]:
+    seen: set[str] = set()
+    for option in options:
+        if option.value.casefold() in seen:
+            raise InputError(f"{quoted(option.value)} appears twice. Give each option its own value.")
+        seen.add(option.value.casefold())
+    return options
+
+
+Options = Annotated[list[Option], Field(min_length=2, max_length=200), AfterValidator(_distinct)]
+
+
+def find_option(options: list[Option], given: object) -> int:
+    """The position of the option with this value or, failing that, this label in any language."""
+    wanted = str(given).strip().casefold()
+    for names in ([[option.value] for option in options], [versions(option.label) for option in options]):
+        found = [
+            place for place, texts in enumerate(names) if wanted in (t.strip().casefold() for t in texts)
+        ]
+        if len(found) == 1:
+            return found[0]
+    raise InputError(f"{quoted(given)} is not an option. {suggestion(given, (o.value for o in options))}")
+
+
+def yes_or_no(given: object) -> bool:
+    """Read yes/no, true/false or 1/0, in any letter case."""
+    word = str(given).strip().casefold()
+    if word not in ("yes", "y", "true", "1", "1.0", "no", "n", "false", "0", "0.0"):
+        raise InputError(f"{quoted(given)} is neither yes nor no. Write yes or no, or 1 or 0.")
+    return word[0] in "yt1"

@@ -1,0 +1,145 @@
+"""From the text of a study file to a `Study`, collecting every mistake on the way."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from beliefkit.core.rules import UNPAID
+from beliefkit.errors import quoted, suggestion
+from beliefkit.study.fields import Translations
+from beliefkit.study.order import reordered
+from beliefkit.study.problems import Problem, place_of, validated
+from beliefkit.study.questions import QUESTION_TYPES, Comprehension, Incentives, Question, choices
+from beliefkit.study.recruitment import Recruitment
+from beliefkit.study.sections import STUDY_FORMAT, Arm, Payment, Shuffle, StudyFile
+from beliefkit.study.study import NO_ARM, Study
+
+INCENTIVES_PAGE = "how_you_are_paid"
+
+
+def parse(source: str, path: Path, problems: list[Problem]) -> tuple[Study | None, set[str]]:
+    """As much of the study as can be read, and the ids and blocks of the questions that could not be."""
+    try:
+        file = tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
+        problems.append(Problem("", _syntax_message(error, source)))
+        return None, set()
+    if isinstance(file.get("format"), int) and file["format"] > STUDY_FORMAT:
+        problems.append(Problem("", f"format = {file['format']} needs a newer beliefkit. Upgrade it."))
+        return None, set()
+
+    # Each table is validated apart, so that a mistake in one does not hide those in another.
+    payment = validated(Payment, file.pop("payment"), "[payment]", problems) if "payment" in file else None
+    recruitment = validated(Recruitment, file.pop("recruitment", {}), "[recruitment]", problems)
+    shuffle = validated(Shuffle, file.pop("shuffle", {}), "[shuffle]", problems)
+    top = validated(StudyFile, file, "", problems)
+    tables = file.get("question")
+    tables = [table for table in tables[:500] if isinstance(table, dict)] if isinstance(tables, list) else []
+    read = [(table, _question(table, _place(table, n), problems)) for n, table in enumerate(tables, 1)]
+    good = [(table, question) for table, question in read if question]
+    unread = {str(table.get(key)) for table, question in read if not question for key in ("id", "block")}
+
+    arms = tuple(top.arm) if top else ()
+    written = [question.under(payment) for _, question in good]
+    pages = {
+        arm.id: reordered([question.under(payment) for question in _for_arm(good, arm, problems)], arm.order)
+        for arm in arms
+    } or {NO_ARM: written}
+    if payment and not any(isinstance(question, Incentives) for question in written):
+        written = _with_incentives(written, [q for arm in pages.values() for q in arm], Shuffle())
+        pages = {arm: _with_incentives(seen, seen, shuffle or Shuffle()) for arm, seen in pages.items()}
+    title = top.title if top else ""
+    found = dict.fromkeys(language for text in translations([title, written, pages]) for language in text)
+    study = Study(
+        path=path,
+        source=source,
+        title=title,
+        languages=tuple((top and top.languages) or found or ["en"]),
+        payment=payment,
+        recruitment=recruitment or Recruitment(),
+        shuffle=shuffle or Shuffle(),
+        arms=arms,
+        wording={language: _flat(areas) for language, areas in (top.wording if top else {}).items()},
+        questions=tuple(written),
+        arm_pages={arm: tuple(seen) for arm, seen in pages.items()},
+    )
+    return study, unread
+
+
+def translations(value: object) -> Iterator[Translations]:
+    """Every text in a question, or in a collection of them, that is given in several languages."""
+    if isinstance(value, Translations):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from translations([getattr(value, key) for key in type(value).model_fields])
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from translations(item)
+
+
+def _syntax_message(error: Exception, source: str) -> str:
+    if isinstance(error, RecursionError):
+        return "lists or tables are nested too deeply. A study needs at most five levels."
+    curly = ' Use straight quotes ("), not curly ones.' if "= “" in source or "= ‘" in source else ""
+    return f'this is not valid TOML: {error}.{curly} Each line is key = value, with text in "quotes".'
+
+
+def _place(table: dict[str, Any], number: int) -> str:
+    return place_of(table["id"]) if isinstance(table.get("id"), str) else f"question {number}"
+
+
+def _question(table: dict[str, Any], place: str, problems: list[Problem]) -> Question | None:
+    name = table.get("type")
+    if not isinstance(name, str) or name not in QUESTION_TYPES:
+        wrong = "type is missing." if name is None else f"type = {quoted(name)} is not a question type."
+        problems.append(Problem(place, f"{wrong} {suggestion(name or '', QUESTION_TYPES)}"))
+        return None
+    question = validated(QUESTION_TYPES[name], table, place, problems)
+    mistakes = list(question.mistakes()) if question else []
+    problems.extend(Problem(place, mistake) for mistake in mistakes)
+    return None if mistakes else question
+
+
+def _for_arm(
+    questions: list[tuple[dict[str, Any], Question]], arm: Arm, problems: list[Problem]
+) -> Iterator[Question]:
+    for table, question in questions:
+        if question.arms and arm.id not in question.arms:
+            continue
+        kind, place = type(question), place_of(question.id, arm.id)
+        changes: dict[str, Any] = {}
+        if arm.input in choices(kind, "input"):
+            changes["input"] = arm.input
+        if arm.rule in choices(kind, "rule") and table.get("rule") != UNPAID:
+            changes["rule"] = arm.rule
+        for key, value in arm.question.get(question.id, {}).items():
+            if key in kind.arm_keys:
+                changes[key] = value
+            else:
+                problems.append(
+                    Problem(place, f'an arm cannot change "{key}". {suggestion(key, kind.arm_keys)}')
+                )
+        known = {key: value for key, value in table.items() if key in kind.model_fields}
+        yield (changes and _question(known | changes, place, problems)) or question
+
+
+def _with_incentives(pages: list[Question], variants: list[Question], shuffle: Shuffle) -> list[Question]:
+    """Put the explanation of payment before the first page that needs it, wherever shuffling puts that."""
+    needing = {page.id for page in variants if page.is_paid or isinstance(page, Comprehension)}
+    moving = {page.id for page in pages if page.id in needing}
+    moving |= {page.block for page in pages if page.id in needing and page.block}
+    for names in shuffle.among:
+        moving |= set(names) if moving.intersection(names) else set()
+    first = next(
+        (place for place, page in enumerate(pages) if page.id in moving or page.block in moving), None
+    )
+    if first is None:
+        return pages
+    return [*pages[:first], Incentives(id=INCENTIVES_PAGE, type="incentives"), *pages[first:]]
+
+
+def _flat(areas: dict[str, dict[str, str]]) -> dict[str, str]:
+    return {f"{area}.{key}": text for area, strings in areas.items() for key, text in strings.items()}

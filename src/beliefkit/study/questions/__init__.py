@@ -1,0 +1,55 @@
+"""The question types. To add one, write its class and list it here."""
+
+from typing import get_args
+
+from beliefkit.study.questions.base import Question, State, Widget
+from beliefkit.study.questions.belief import Belief, Scored
+from beliefkit.study.questions.binary import Binary
+from beliefkit.study.questions.distribution import Distribution
+from beliefkit.study.questions.drawn import Drawn
+from beliefkit.study.questions.mimic import Mimic
+from beliefkit.study.questions.ordinary import Choice, FreeText, Likert, Number
+from beliefkit.study.questions.pages import Consent, Incentives, Instructions
+from beliefkit.study.questions.probability import Probability
+from beliefkit.study.questions.quiz import Check, Comprehension, Quiz
+from beliefkit.study.questions.rate import Rate
+
+_KINDS: tuple[type[Question], ...] = (
+    *(Binary, Distribution, Rate, Mimic),
+    *(Choice, Number, FreeText, Likert),
+    *(Instructions, Consent, Incentives, Comprehension, Quiz),
+)
+
+
+def choices(kind: type[Question], key: str) -> tuple[str, ...]:
+    """The values that a type allows for a key such as `input` or `rule`."""
+    return get_args(kind.model_fields[key].annotation) if key in kind.model_fields else ()
+
+
+QUESTION_TYPES = {choices(kind, "type")[0]: kind for kind in _KINDS}
+
+__all__ = [
+    "QUESTION_TYPES",
+    "Belief",
+    "Binary",
+    "Check",
+    "Choice",
+    "Comprehension",
+    "Consent",
+    "Distribution",
+    "Drawn",
+    "FreeText",
+    "Incentives",
+    "Instructions",
+    "Likert",
+    "Mimic",
+    "Number",
+    "Probability",
+    "Question",
+    "Quiz",
+    "Rate",
+    "Scored",
+    "State",
+    "Widget",
+    "choices",
+]

@@ -1,0 +1,146 @@
+"""Checks across the parts of a study: names, references, order and languages."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from beliefkit.errors import InputError, listed, quoted, suggestion
+from beliefkit.study.parse import translations
+from beliefkit.study.problems import Problem, place_of
+from beliefkit.study.questions import Choice, Consent, Likert, Number, Rate, Scored, choices
+from beliefkit.study.study import Study
+from beliefkit.study.wording import PLACEHOLDER, shipped
+
+RESERVED = frozenset(
+    "respondent simulated source arm language status started_at finished_at minutes order disclosure "
+    "check_attempts check_failed enumerator paid_question average all".split()
+)
+"""Columns of the data, which a question cannot take as its id."""
+SUFFIXES = ("draw", "die1", "die2", "edge", "member", "urn", "faces", "outcome", "attempts", "passed")
+
+
+def structure_problems(study: Study, unread: set[str]) -> Iterator[Problem]:
+    """Mistakes that show only between parts. References to `unread` questions are given the benefit of the doubt."""
+    yield from _names(study)
+    yield from _order(study, unread)
+    yield from _arms(study, unread)
+    yield from _rates(study, unread)
+    yield from _languages(study)
+    yield from _wording(study)
+
+
+def _names(study: Study) -> Iterator[Problem]:
+    counts = Counter(question.id.casefold() for question in study.questions)
+    taken = {
+        column.casefold(): question.id
+        for question in study.questions
+        for column in [*question.columns(), *(f"{question.id}_{suffix}" for suffix in SUFFIXES)]
+        if column != question.id
+    }
+    for name, id in {question.id.casefold(): question.id for question in study.questions}.items():
+        if counts[name] > 1:
+            yield Problem(place_of(id), f"{counts[name]} questions have this id. Give each its own.")
+        if name in RESERVED:
+            yield Problem(place_of(id), f"the data already have a column {quoted(id)}. Choose another id.")
+        if name in taken:
+            yield Problem(place_of(id), f'this is a column of question "{taken[name]}". Choose another id.')
+
+
+def _order(study: Study, unread: set[str]) -> Iterator[Problem]:
+    runs = Counter(block for block, _ in groupby(question.block for question in study.questions) if block)
+    ids = {question.id for question in study.questions}
+    for block, count in runs.items():
+        if count > 1:
+            yield Problem(f'block "{block}"', "other pages come between its questions. Write them together.")
+        if block in ids:
+            yield Problem(f'block "{block}"', "a question has the same name. Rename the block.")
+    lists = [("[shuffle] within", study.shuffle.within, set(runs))]
+    lists += [("[shuffle] among", names, ids | set(runs)) for names in study.shuffle.among]
+    lists += [(f'arm "{arm.id}", order', arm.order, ids | set(runs)) for arm in study.arms]
+    for place, names, known in lists:
+        for name in names:
+            if name not in known | unread:
+                yield Problem(place, f"nothing is called {quoted(name)}. {suggestion(name, sorted(known))}")
+        for question in study.questions:
+            if question.id in names and question.block in names:
+                yield Problem(place, f'"{question.id}" is inside "{question.block}". Name only one of them.')
+
+
+def _arms(study: Study, unread: set[str]) -> Iterator[Problem]:
+    arms, ids = [arm.id for arm in study.arms], [question.id for question in study.questions]
+    for name, count in Counter(arm.casefold() for arm in arms).items():
+        if count > 1:
+            yield Problem(f'arm "{name}"', f"{count} arms have this id. Give each its own.")
+    for question in study.questions:
+        for name in question.arms:
+            if name not in arms:
+                yield Problem(
+                    place_of(question.id), f"{quoted(name)} is not an arm. {suggestion(name, arms)}"
+                )
+    for arm in study.arms:
+        place = f'arm "{arm.id}"'
+        if not study.pages(arm.id) and not unread:
+            yield Problem(place, "it sees no page. Add it to the arms of some question.")
+        for name in arm.question:
+            if name not in ids and name not in unread:
+                yield Problem(place, f"{quoted(name)} is not a question. {suggestion(name, ids)}")
+        for key, value in (("input", arm.input), ("rule", arm.rule)):
+            known = [each for question in study.questions for each in choices(type(question), key)]
+            if value is not None and value not in known and not unread:
+                yield Problem(place, f"no question takes {key} = {quoted(value)}. {suggestion(value, known)}")
+
+
+def _rates(study: Study, unread: set[str]) -> Iterator[Problem]:
+    questions = {question.id: question for question in study.questions}
+    countable = [id for id, question in questions.items() if isinstance(question, Choice | Likert | Number)]
+    for rate in study.questions:
+        if not isinstance(rate, Rate) or not rate.about or rate.about in unread:
+            continue
+        place = place_of(rate.id)
+        if rate.about not in countable:
+            fix = suggestion(rate.about, countable)
+            yield Problem(place, f'about = "{rate.about}" is not a choice, likert or number question. {fix}')
+            continue
+        for answer in rate.counted:
+            try:
+                questions[rate.about].read_answer(answer)
+            except InputError as error:
+                yield Problem(place, f"counts: {error}")
+        if isinstance(questions.get(rate.group_by or ""), Scored | Consent):
+            yield Problem(place, f'group_by = "{rate.group_by}" cannot define groups. Use a choice question.')
+        elif rate.group_by and rate.group_by not in {*questions, *unread, "arm"}:
+            message = (
+                f'group_by = "{rate.group_by}" is not a question, so it must come in as an imported column.'
+            )
+            yield Problem(place, message, "warning")
+
+
+def _languages(study: Study) -> Iterator[Problem]:
+    parts: list[tuple[str, object]] = [("title", study.title)]
+    parts += [(place_of(page.id), page) for pages in study.arm_pages.values() for page in pages]
+    for place, part in parts:
+        for text in translations(part):
+            if missing := [language for language in study.languages if language not in text]:
+                start = quoted(next(iter(text.values())))
+                yield Problem(place, f"{start} has no version in {listed(missing)}. Add it.")
+    for language in study.languages:
+        if not shipped(language) and language not in study.wording:
+            message = (
+                f"buttons and instructions will be in English. Translate them under [wording.{language}]."
+            )
+            yield Problem(f'language "{language}"', message, "warning")
+
+
+def _wording(study: Study) -> Iterator[Problem]:
+    english = shipped("en")
+    for language, strings in study.wording.items():
+        place = f"[wording.{language}]"
+        if language not in study.languages:
+            yield Problem(place, f"the study is not offered in {quoted(language)}. Add it to languages.")
+        for key, text in strings.items():
+            if key not in english:
+                yield Problem(place, f"unknown key {quoted(key)}. {suggestion(key, english)}")
+                continue
+            known = PLACEHOLDER.findall(english[key])
+            for name in set(PLACEHOLDER.findall(text)) - set(known):
+                yield Problem(place, f"{key} has no placeholder {{{name}}}. {suggestion(name, known)}")

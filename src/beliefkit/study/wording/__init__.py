@@ -1,0 +1,58 @@
+"""What respondents read besides the researcher's own text: one folder per area, one file per language."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+from beliefkit.core.money import written
+from beliefkit.study.fields import Text, in_language
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
+
+
+@cache
+def shipped(language: str) -> dict[str, str]:
+    """The strings that come with beliefkit in one language, by "area.key". Empty for other languages."""
+    return {
+        f"{path.parent.name}.{key}": text
+        for path in sorted(Path(__file__).parent.glob(f"*/{language.split('-')[0]}.json"))
+        for key, text in json.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+@dataclass(frozen=True)
+class Words:
+    """The wording of one study in one language. Call it with a key and the key's placeholders."""
+
+    language: str
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    currency: str = ""
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The string with its placeholders filled. A placeholder that is given no value stays as it is."""
+        text = self.overrides.get(key) or shipped(self.language).get(key) or shipped("en")[key]
+        return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text)
+
+    def area(self, name: str) -> dict[str, str]:
+        """Every string of one area, by its key within the area."""
+        prefix = f"{name}."
+        return {key.removeprefix(prefix): self(key) for key in shipped("en") if key.startswith(prefix)}
+
+    def text(self, text: Text | None) -> str:
+        """The researcher's own text in this language."""
+        return in_language(text, self.language)
+
+    def money(self, amount: Fraction | Decimal | int) -> str:
+        """An amount in the study's currency."""
+        return written(amount, self.currency, self.language)
+
+    @property
+    def direction(self) -> str:
+        """ "rtl" or "ltr", as HTML wants it."""
+        return "rtl" if self.language.split("-")[0] in _RIGHT_TO_LEFT else "ltr"
