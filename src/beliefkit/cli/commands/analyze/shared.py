@@ -1,0 +1,90 @@
+"""The options, input and output that the analysis commands share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from beliefkit.cli.common import print_json, progress, say, warn
+
+if TYPE_CHECKING:
+    from beliefkit.reports.document import Report
+    from beliefkit.tables import Table
+
+READING, OUTPUT = "Reading the file", "Output"
+
+
+def option(name: str, metavar: str, text: str, panel: str | None = None) -> object:
+    """An option that takes a value."""
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+DataFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="CSV, TSV, Excel, Stata, SPSS or Parquet, up to 1 GB.")
+]
+Where = Annotated[
+    str | None, option("--where", "FILTER", "Keep only these rows: \"age >= 18 and arm == 'a'\".", READING)
+]
+Missing = Annotated[
+    list[str] | None,
+    option(
+        "--missing", "CODE", "A code for no answer: -99, or COLUMN=-99 for one column. Repeatable.", READING
+    ),
+]
+Sheet = Annotated[str | None, option("--sheet", "NAME", "The sheet of a workbook.", READING)]
+Encoding = Annotated[
+    str | None, option("--encoding", "NAME", "The text encoding, if accents come out wrong.", READING)
+]
+Out = Annotated[Path | None, option("--out", "FILE.html", "Write the report as one HTML file.", OUTPUT)]
+Files = Annotated[
+    Path | None, option("--files", "DIR", "Save each figure, and each table as CSV and LaTeX.", OUTPUT)
+]
+FigureFormats = Annotated[str, option("--figure-formats", "LIST", "What --files saves figures as.", OUTPUT)]
+ALL_FORMATS = "svg,pdf,png"
+
+
+def load(
+    file: Path, expect: Sequence[str], where: str | None, sheet: str | None, encoding: str | None
+) -> "Table":
+    """Read the user's file, showing progress, and keep the rows that meet the filter."""
+    from beliefkit.tables import filter_rows, read_table
+
+    with progress(f"Reading {file.name}".replace("[", r"\[")) as advance:
+        table = read_table(file, expect=expect, sheet=sheet, encoding=encoding, progress=advance)
+    return filter_rows(table, where) if where else table
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where results go. Make it before the analysis, so that a wrong option is refused at once."""
+
+    out: Path | None
+    files: Path | None
+    figure_formats: str
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        from beliefkit.reports.document import figure_formats, html_path
+
+        figure_formats(self.figure_formats)
+        if self.out:
+            html_path(self.out)
+
+    def deliver(self, report: "Report", summary: Callable[[], Mapping[str, object]]) -> None:
+        """Write the files that were asked for, then print the JSON of `summary()` or the report as text."""
+        written = []
+        with progress("Drawing figures") as advance:
+            if self.out:
+                written.append(f"Wrote {report.save(self.out, advance)}.")
+            if self.files:
+                saved = report.save_files(self.files, self.figure_formats)
+                written.append(f"Wrote {len(saved)} files of figures and tables to {self.files}.")
+        if self.as_json:
+            for warning in report.warnings:
+                warn(warning)
+            print_json({"warnings": report.warnings, **summary()})
+        else:
+            say(f"{report.text()}\n")
+            say("\n".join(written) or "For the figures and all the tables, add --out report.html.")

@@ -1,0 +1,155 @@
+"""The figures and tables that a report is made of."""
+
+import io
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from beliefkit.analysis.result import figure, percent
+from beliefkit.reports.style import HALF, house_style
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
+
+_LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "[": "{[}",  # After a row's \\, LaTeX would read [ or * as an option.
+    "]": "{]}",
+    "*": "{*}",
+    "–": "--",
+    "\n": " ",
+    "²": r"\textsuperscript{2}",
+}
+_LATEX |= {sign: f"${sign}$" for sign in "<>|"}
+_LATEX |= {"−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "×": r"$\times$", "∞": r"$\infty$", "χ": r"$\chi$"}
+_LATEX |= {"Σ": r"$\Sigma$", "Δ": r"$\Delta$", "→": r"$\to$", "≠": r"$\ne$"}
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure. `draw` gets an empty matplotlib figure, and is called only when a picture is needed.
+
+    `name` is the stem of its file. `size` is in inches: `style.HALF` figures stand two to a row, and wider
+    ones scroll sideways on a phone.
+    """
+
+    name: str
+    caption: str
+    draw: Callable[["Canvas"], object]
+    size: tuple[float, float] = HALF
+
+    def canvas(self) -> "Canvas":
+        """The drawn matplotlib figure, to change or save as you like."""
+        from matplotlib.figure import Figure as Canvas
+
+        with house_style():
+            canvas = Canvas(figsize=self.size, layout="constrained")
+            self.draw(canvas)
+        return canvas
+
+    def picture(self, kind: str = "svg") -> bytes:
+        """The figure as SVG, PDF or PNG."""
+        file = io.BytesIO()
+        with house_style():
+            self.canvas().savefig(file, format=kind, metadata=_UNDATED[kind])
+        return file.getvalue()
+
+    def _repr_svg_(self) -> str:
+        return self.picture().decode()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table. Its columns' names are its headings, and its index is not shown.
+
+    `formats` gives a column its decimals, or "%" (for shares from 0 to 1), or "p". Other floats get three
+    decimals. The CSV file keeps every digit. With `summary`, the table is also printed in the terminal.
+    """
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+    formats: Mapping[str, int | str] = field(default_factory=dict)
+    note: str = ""
+    summary: bool = False
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns are set to the right."""
+        return [
+            name in self.formats or (pd.api.types.is_numeric_dtype(kind) and kind != "bool")
+            for name, kind in self.frame.dtypes.items()
+        ]
+
+    def cells(self, most: int | None = None) -> list[list[str]]:
+        """The first rows as the reader sees them."""
+        formats = [self.formats.get(name) for name in self.frame.columns]
+        rows = self.frame.iloc[:most].itertuples(index=False, name=None)
+        return [list(map(_cell, row, formats)) for row in rows]
+
+    def text(self, most: int = 40) -> str:
+        """The table in fixed-width text."""
+        rows = [[str(name) for name in self.frame.columns], *self.cells(most)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        pads = [str.rjust if right else str.ljust for right in self.numeric]
+        lines = [
+            "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)).rstrip()
+            for row in rows
+        ]
+        more = [f"… and {len(self.frame) - most:,} more rows"] if len(self.frame) > most else []
+        return "\n".join([self.caption, *(f"  {line}" for line in lines + more)])
+
+    def latex(self) -> str:
+        """The table as a LaTeX float. It needs the booktabs package."""
+        header, *body = (
+            " & ".join(_latex(str(cell)) for cell in row) + r" \\"
+            for row in [self.frame.columns, *self.cells()]
+        )
+        note = [rf"\par\smallskip{{\footnotesize {_latex(self.note)}}}"] if self.note else []
+        lines = [
+            r"% Needs \usepackage{booktabs}",
+            r"\begin{table}",
+            r"\centering",
+            rf"\caption{{{_latex(self.caption)}}}",
+            rf"\label{{tab:{slug(self.name)}}}",
+            rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in self.numeric)}}}",
+            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
+            *(r"\end{tabular}", *note, r"\end{table}"),
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def slug(text: str) -> str:
+    """A text as part of a file's name or a link."""
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")[:60] or "item"
+
+
+def _cell(value: Any, form: int | str | None) -> str:
+    if isinstance(value, str):
+        return value
+    if pd.isna(value):
+        return "–"
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    if form == "%":
+        return percent(value)
+    if form == "p":
+        return "<0.001" if value < 0.001 else figure(value)
+    if form is not None:
+        return figure(value, int(form))
+    if pd.api.types.is_float(value):
+        # A coefficient on income in shillings must not read 0.000.
+        tiny = math.isfinite(value) and 1e-12 < abs(value) < 0.0005
+        return f"{value:.1e}".replace("-", "−") if tiny else figure(value)
+    return figure(value, 0) if pd.api.types.is_integer(value) else str(value)
+
+
+def _latex(text: str) -> str:
+    return "".join(_LATEX.get(sign, sign) for sign in text)

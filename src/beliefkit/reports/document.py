@@ -1,0 +1,171 @@
+"""A report: titled sections, as one HTML file that works offline, as text, and as files for a paper."""
+
+import base64
+import platform
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from html import escape
+from importlib.metadata import version
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from beliefkit.analysis.result import Finding
+from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.reports.blocks import Figure, Table, slug
+from beliefkit.reports.style import HALF
+from beliefkit.tables import write_table
+from beliefkit.version import __version__
+
+__all__ = ["Figure", "Finding", "Report", "Section", "Table"]
+
+FIGURE_FORMATS = ("svg", "pdf", "png")
+LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "matplotlib")
+SHOWN_ROWS = 200
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Section:
+    """One topic of a report. All text is plain text, and is escaped.
+
+    `findings` go to the top of the report and are repeated in the section. `blocks` are paragraphs, figures
+    and tables, in order. `figures_at_a_glance` are (label, value) tiles. `methods` go to the end, each once.
+    """
+
+    title: str
+    findings: Sequence[Finding] = ()
+    blocks: Sequence[str | Figure | Table] = ()
+    methods: Sequence[str] = ()
+    subtitle: str = ""
+    figures_at_a_glance: Sequence[tuple[str, str]] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole report. `banner` is for what no reader may miss, such as that the data are simulated."""
+
+    title: str
+    sections: Sequence[Section]
+    subtitle: str = ""
+    banner: str = ""
+    made: date = field(default_factory=date.today)
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """The figures, by the stem of their files."""
+        return {stem: block for stem, _, block in self._numbered() if isinstance(block, Figure)}
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        """The tables, by the stem of their files."""
+        return {stem: block for stem, _, block in self._numbered() if isinstance(block, Table)}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Every warning, with its section's title."""
+        return [
+            f"{section.title}: {finding.text}"
+            for section in self.sections
+            for finding in section.findings
+            if finding.warning
+        ]
+
+    def html(self, progress: Progress = lambda done, total: None) -> str:
+        """The report as one page with no scripts and no outside files."""
+        figures, pictures = self.figures.values(), {}
+        for done, figure in enumerate(figures, 1):
+            pictures[id(figure)] = base64.b64encode(figure.picture()).decode()
+            progress(done, len(figures))
+        pages = Environment(
+            loader=PackageLoader("beliefkit.reports"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        numbers = {id(block): number for _, number, block in self._numbered()}
+        return pages.get_template("report.html").render(
+            report=self,
+            runs=lambda section: groupby(section.blocks, lambda block: type(block).__name__),
+            picture=lambda figure: pictures[id(figure)],
+            number=lambda block: numbers[id(block)],
+            half_width=HALF[0],
+            shown_rows=SHOWN_ROWS,
+            methods=list(dict.fromkeys(text for section in self.sections for text in section.methods)),
+            versions={"beliefkit": __version__, "Python": platform.python_version()}
+            | {name: version(name) for name in LIBRARIES},
+        )
+
+    def text(self) -> str:
+        """The findings and the main tables, for a terminal."""
+        parts = ["\n".join(filter(None, [self.title, self.subtitle, self.banner]))]
+        for section in self.sections:
+            findings = [f"- {'Warning: ' * item.warning}{item.text}" for item in section.findings]
+            tables = [
+                f"\n{item.text()}" for item in section.blocks if isinstance(item, Table) and item.summary
+            ]
+            if findings or tables:
+                parts.append("\n".join([section.title, *findings, *tables]))
+        return "\n\n".join(parts)
+
+    def save(self, path: str | Path, progress: Progress = lambda done, total: None) -> Path:
+        """Write the HTML file."""
+        path = html_path(path)
+        page = self.html(progress)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(page, encoding="utf-8")
+        return path
+
+    def save_files(self, folder: str | Path, formats: Sequence[str] = FIGURE_FORMATS) -> list[Path]:
+        """Write each figure in the given formats, and each table as CSV and LaTeX. Gives the files."""
+        formats = figure_formats(formats)
+        folder, paths = Path(folder), []
+        folder.mkdir(parents=True, exist_ok=True)
+        for stem, figure in self.figures.items():
+            for kind in formats:
+                paths.append(folder / f"{stem}.{kind}")
+                paths[-1].write_bytes(figure.picture(kind))
+        for stem, table in self.tables.items():
+            paths += [folder / f"{stem}.csv", folder / f"{stem}.tex"]
+            write_table(table.frame, paths[-2])
+            paths[-1].write_text(table.latex(), encoding="utf-8")
+        return paths
+
+    def _numbered(self) -> Iterator[tuple[str, int, Figure | Table]]:
+        """Each figure and table with a file stem of its own, and its number among its kind."""
+        stems: dict[type, set[str]] = {Figure: set(), Table: set()}
+        for block in (block for section in self.sections for block in section.blocks):
+            if not isinstance(block, str):
+                taken = stems[type(block)]
+                stem, copy = slug(block.name), 1
+                while stem in taken:
+                    copy += 1
+                    stem = f"{slug(block.name)}-{copy}"
+                taken.add(stem)
+                yield stem, len(taken), block
+
+    def _repr_html_(self) -> str:
+        size = "width:100%;height:720px;border:0"
+        return f'<iframe title="{escape(self.title)}" style="{size}" srcdoc="{escape(self.html())}"></iframe>'
+
+
+def html_path(path: str | Path) -> Path:
+    """The path of a report. Other endings are refused, so that a slip cannot overwrite the data."""
+    path = Path(path)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is an HTML file, so {quoted(str(path))} must end in .html.")
+    return path
+
+
+def figure_formats(formats: Sequence[str]) -> list[str]:
+    """Checked figure formats, from a list or from "svg,pdf"."""
+    text = formats if isinstance(formats, str) else ",".join(formats)
+    kinds = [kind.strip(". ").lower() for kind in text.split(",")]
+    for kind in kinds:
+        if kind not in FIGURE_FORMATS:
+            raise InputError(f"Figures cannot be saved as {quoted(kind)}. {suggestion(kind, FIGURE_FORMATS)}")
+    return list(dict.fromkeys(kinds))
