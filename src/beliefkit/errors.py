@@ -1,6 +1,6 @@
 """The errors that users can cause and mend. Anything else that is raised is a bug in beliefkit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 SHOWN_CHARACTERS = 60
@@ -36,3 +36,17 @@ def suggestion(word: object, known: Iterable[str]) -> str:
     if close:
         return f'Did you mean "{names[close[0]]}"?'
     return f"Use one of {listed(names.values(), 20)}." if names else "There are none to choose from."
+
+
+class RowErrors(InputError):
+    """Rows of a user's table that cannot be used. `faults` names every one; the message shows the first few."""
+
+    SHOWN = 20
+
+    def __init__(self, faults: Sequence[str], way_out: str = "") -> None:
+        self.faults = list(faults)
+        lines = [f"nothing was stored, because of {len(faults):,} problem{'s' * (len(faults) != 1)}:"]
+        lines += [f"  - {fault}" for fault in faults[: self.SHOWN]]
+        if len(faults) > self.SHOWN:
+            lines.append(f"  … and {len(faults) - self.SHOWN:,} more.")
+        super().__init__("\n".join([*lines, way_out]).rstrip())

@@ -56,10 +56,8 @@ def _language(code: str) -> str:
 
 
 def _name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,23}", name):
-        raise InputError(
-            f"{quoted(name)} cannot name a column. Use a letter, then up to 23 letters, digits or underscores."
-        )
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_]{0,23}", name):
+        raise InputError(f"{quoted(name)} cannot name a column. Use up to 24 letters, digits or underscores.")
     return name
 
 

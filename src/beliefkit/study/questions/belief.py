@@ -24,7 +24,7 @@ Pick = Callable[[str, int], int]
 class Scored(Question):
     """Keys of every question that can be paid."""
 
-    fixed_keys: ClassVar[tuple[str, ...]] = ("rule", "prize")
+    fixed_keys: ClassVar[tuple[str, ...]] = ("rule", "prize", "practice")
     arm_keys: ClassVar[tuple[str, ...]] = (*Question.arm_keys, "input", "rule", "prize", "start")
 
     input: str

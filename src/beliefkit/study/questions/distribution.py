@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import Field, PlainValidator
 
 from beliefkit.core.bins import Bins
 from beliefkit.core.devices import Bet
@@ -14,6 +14,7 @@ from beliefkit.core.draws import DIGITAL_FACES
 from beliefkit.core.numbers import exact, plain
 from beliefkit.core.outcomes import Outcome
 from beliefkit.core.rules import DISTRIBUTION_RULES, EVENT_RULES, DistributionRule
+from beliefkit.errors import InputError, quoted
 from beliefkit.study.fields import Finite, Options, Text, find_option
 from beliefkit.study.questions.base import Widget
 from beliefkit.study.questions.belief import Belief, Pick
@@ -25,9 +26,16 @@ from beliefkit.study.wording import Words
 CATEGORY_INPUTS = ("sliders", "text", "balls")
 
 
-def _valid_edges(edges: str | list[float | str]) -> str | list[float | str]:
+def _valid_edges(edges: object) -> str | list[float | str]:
+    if not isinstance(edges, str | list):
+        raise InputError(f'{quoted(edges)} must be a list such as [0, 5, 10], or a range such as "0:10:5".')
     Bins.from_edges(edges)
     return edges
+
+
+Edges = Annotated[
+    str | list[float | str], PlainValidator(_valid_edges, json_schema_input_type=str | list[float | str])
+]
 
 
 class Distribution(Drawn, Belief):
@@ -38,7 +46,7 @@ class Distribution(Drawn, Belief):
     type: Literal["distribution"]
     rule: Literal["quadratic", "ranked", "spherical", "unpaid"] = "quadratic"
     """How the distribution is paid. All three rules are binarized."""
-    edges: Annotated[str | list[float | str], AfterValidator(_valid_edges)] | None = None
+    edges: Edges | None = None
     """The bins' edges, such as `[-inf, 0, 5, inf]` or `"60:122:2"` (first edge, last edge, step)."""
     categories: Options | None = None
     """Named categories, in place of edges."""
@@ -63,7 +71,7 @@ class Distribution(Drawn, Belief):
 
     @property
     def paid_beans(self) -> int | None:
-        return self.beans if self.is_paid else None
+        return self.balls if self.is_paid else None
 
     @property
     def steps(self) -> int:

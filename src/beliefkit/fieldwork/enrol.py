@@ -1,0 +1,41 @@
+"""Admit a respondent: their arm, their pages and their secret."""
+
+from collections import Counter
+from random import Random
+
+from sqlalchemy import Connection, func, select
+
+from beliefkit.core.arms import next_arm
+from beliefkit.store import schema
+from beliefkit.store.records import Kind, Respondent
+from beliefkit.study import NO_ARM, Study
+
+
+def arm_counts(connection: Connection, kind: Kind) -> Counter[str]:
+    """How many respondents of one kind are in each arm. Previews are balanced apart from the rest."""
+    table = schema.respondents
+    rows = connection.execute(
+        select(table.c.arm, func.count()).where(table.c.kind == kind).group_by(table.c.arm)
+    )
+    return Counter({arm: count for arm, count in rows})
+
+
+def choose_arm(study: Study, assigned: Counter[str], random: Random) -> str:
+    """The next arm. To stay balanced, count and store within one exclusive writing transaction."""
+    return next_arm({arm.id: arm.weight for arm in study.arms} or {NO_ARM: 1}, assigned, random)
+
+
+def new_respondent(
+    study: Study, label: str, arm: str, random: Random, *, kind: Kind = "live", source: str = "server"
+) -> Respondent:
+    """A respondent who is yet to be stored. For real people, `random` must be a `SystemRandom`."""
+    return Respondent(
+        label=label,
+        arm=arm,
+        language=study.languages[0],
+        pages=study.order(arm, random),
+        secret=random.randbytes(32).hex(),
+        kind=kind,
+        source=source,
+        by_hand=study.payment is not None and study.payment.is_physical,
+    )

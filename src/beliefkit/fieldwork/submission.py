@@ -1,0 +1,70 @@
+"""What a platform's reader hands to `import`. Values are as the file has them; `import` validates them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from beliefkit.store.records import CheckResult, Edit, Ending
+from beliefkit.study.questions import State
+
+
+@dataclass
+class Submission:
+    """One visit to one respondent."""
+
+    respondent: str
+    place: str
+    """Where it is in the file, for messages: 'visits.csv, row 7'."""
+    arm: str = ""
+    language: str = ""
+    answers: dict[str, Any] = field(default_factory=dict)
+    """What was entered, by question: a list for a distribution, and None or "" for a blank."""
+    states: dict[str, State] = field(default_factory=dict)
+    """For a question that is known to be timed out, incomplete or untouched."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """For a question that was asked with another input than the study names, such as "balls"."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    edits: list[Edit] = field(default_factory=list)
+    checks: dict[str, CheckResult] = field(default_factory=dict)
+    order: list[str] | None = None
+    """The pages in the order shown, where it was shuffled."""
+    outcomes: dict[str, Any] = field(default_factory=dict)
+    """The respondent's own outcomes, as a researcher would type them."""
+    draws: dict[str, Any] = field(default_factory=dict)
+    """`paid_question`, and `ID_draw`, `ID_die1`, `ID_die2`, `ID_edge`, `ID_member`, `ID_urn`, as printed.
+
+    In a digital study, `ID_faces` gives the faces of `ID_draw` where they are not the question's `exact_faces`.
+    """
+    by_hand: bool = False
+    """Whether recorded draws decide the lottery, now or at a later visit. Always so with a physical draw."""
+    secret: str = ""
+    nonce: str = ""
+    """The secret and nonce of a platform that makes digital draws as the server does."""
+    ending: Ending | None = "finished"
+    partial: bool = False
+    """Whether other files hold the other answers. The respondent stays unfinished until all beliefs are in."""
+    started_at: float | None = None
+    finished_at: float | None = None
+    covariates: dict[str, str] = field(default_factory=dict)
+    """Other columns. "enumerator" is the one that the field checks use."""
+    follow_up: bool = False
+    """A later visit, which adds outcomes, draws and payment to a respondent who is already stored."""
+    id: str = ""
+    """The platform's own id for this form, which tells a second import from a second interview."""
+    shown_total: Any = None
+    """The fee plus bonus that the platform worked out. `import` lists it if beliefkit gets another."""
+    paid: Any = None
+    """The money handed over at this visit. It enters the ledger."""
+
+
+@dataclass
+class Reading:
+    """Everything that a reader found in one file."""
+
+    platform: str
+    submissions: list[Submission] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """Rows that could not be read, each with its place and cause."""
+    set_apart: Counter[str] = field(default_factory=Counter)
+    """Rows that are not imported, by reason: "preview", "unfinished", "rejected"."""
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Outcomes, settlement, the ledger and receipts."""

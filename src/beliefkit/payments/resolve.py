@@ -1,0 +1,171 @@
+"""Record outcomes. A different outcome for the same question is a correction, and both stay on record."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+
+from sqlalchemy import Connection
+
+from beliefkit.core.outcomes import Outcome
+from beliefkit.errors import InputError, RowErrors, quoted, suggestion
+from beliefkit.payments.rates import freeze
+from beliefkit.store.database import DatabaseSource
+from beliefkit.store.reading import all_respondents, common_outcomes, respondents_by_label
+from beliefkit.store.records import Resolution
+from beliefkit.store.studies import open_database
+from beliefkit.store.writing import Appender
+from beliefkit.study import Study, StudySource, load_study
+from beliefkit.study.questions import Belief, Rate
+
+
+@dataclass
+class Resolved:
+    """What `resolve` did, in words: one line per question."""
+
+    recorded: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+
+
+def resolve(
+    study: StudySource,
+    outcomes: Mapping[str, object] | None = None,
+    *,
+    own_outcomes: str | PathLike[str] | None = None,
+    allow_outside: bool = False,
+    db: DatabaseSource = None,
+) -> Resolved:
+    """Record outcomes, all or none, and close their questions.
+
+    `outcomes` holds those common to all, such as `{"rain": "yes", "harvest": 12}`. "void" voids a question,
+    and "freeze" fixes the groups of a rate that comes from other answers. `own_outcomes` is a table with
+    `respondent` and a column per question. With `allow_outside`, an outcome outside the bins counts in the end bin.
+    """
+    study = load_study(study)
+    if not outcomes and own_outcomes is None:
+        raise InputError("no outcome was given. Write ID=VALUE, such as rain=yes, or --from FILE.")
+    with open_database(study, db) as database, database.writing() as connection:
+        result = record_outcomes(connection, study, outcomes or {}, time.time(), allow_outside=allow_outside)
+        if own_outcomes is not None:
+            _record_own(connection, study, own_outcomes, allow_outside, result)
+        return result
+
+
+def record_outcomes(
+    connection: Connection,
+    study: Study,
+    outcomes: Mapping[str, object],
+    now: float,
+    *,
+    allow_outside: bool = False,
+) -> Resolved:
+    """`resolve` for common outcomes, within a writing transaction."""
+    result, common = Resolved(), common_outcomes(connection)
+    with Appender(connection, now, study_version=0) as records:
+        for id, given in outcomes.items():
+            question = belief_question(study, id)
+            try:
+                _record_common(
+                    study, question, given, common.get(question.id), records, allow_outside, result
+                )
+            except InputError as error:
+                raise InputError(f'question "{question.id}": {error}') from None
+    return result
+
+
+def belief_question(study: Study, id: str) -> Belief:
+    """The question with this id, in any letter case, which must be one that has an outcome."""
+    beliefs = {question.id: question for question in study.questions if isinstance(question, Belief)}
+    for known, question in beliefs.items():
+        if known.casefold() == id.strip().casefold():
+            return question
+    raise InputError(f"{quoted(id)} is not a question with an outcome. {suggestion(id, beliefs)}")
+
+
+def same_outcome(one: Outcome, other: Outcome) -> bool:
+    """Whether two outcomes pay alike."""
+    return (one.value, one.of) == (other.value, other.of)
+
+
+def _record_common(
+    study: Study,
+    question: Belief,
+    given: object,
+    stored: Resolution | None,
+    records: Appender,
+    allow_outside: bool,
+    result: Resolved,
+) -> None:
+    word = str(given).strip().casefold()
+    if isinstance(question, Rate) and question.about and word != "void":
+        if word not in ("freeze", "refreeze"):
+            raise InputError(
+                f'its rate comes from the answers to "{question.about}". Write {question.id}=freeze.'
+            )
+        if word == "freeze" and stored and stored.groups is not None:
+            result.unchanged.append(f"{question.id} is already frozen; {question.id}=refreeze counts again")
+            return
+        members = freeze(study, question, all_respondents(records.connection), records)
+        (result.corrected if stored else result.recorded).append(
+            f"{question.id}, frozen with {members:,} members"
+        )
+        return
+    outcome = question.read_outcome(given, nearest=allow_outside)
+    if not outcome.is_void and (question.own_outcome or question.urn_balls):
+        source = "Give them with --from FILE." if question.own_outcome else "They are drawn from its urn."
+        raise InputError(
+            f"each respondent has their own outcome, so {quoted(given)} cannot be everyone's. {source}"
+        )
+    before = stored.outcome if stored else question.known_outcome
+    if stored and before == outcome:
+        result.unchanged.append(f"{question.id} = {outcome.text}")
+        return
+    records.outcome(None, question.id, outcome)
+    if before in (None, outcome):
+        result.recorded.append(f"{question.id} = {outcome.text}")
+    else:
+        result.corrected.append(f"{question.id} = {outcome.text}, which was {before and before.text}")
+
+
+def _record_own(
+    connection: Connection, study: Study, path: str | PathLike[str], allow_outside: bool, result: Resolved
+) -> None:
+    from beliefkit.tables import read_table
+
+    table = read_table(path, expect=["respondent"])
+    labels = table.texts(table.column("respondent"))
+    beliefs = [question for question in study.questions if isinstance(question, Belief)]
+    columns = [(q, column) for q in beliefs if (column := table.find(f"{q.id}_outcome") or table.find(q.id))]
+    if not columns:
+        names = ", ".join(question.id for question in beliefs)
+        raise InputError(f"{table.name} has no column of outcomes. Name one after its question: {names}.")
+    stored = respondents_by_label(connection, list(labels))
+    faults = [f"{table.name}, row {row}: {quoted(label)} is not a respondent of this study. Correct the id."
+              for row, label in labels.items() if label not in stored]  # fmt: skip
+    faults += [f"{table.name}, row {row}: {quoted(label)} is listed more than once. Keep one row."
+               for row, label in labels[labels.duplicated(keep=False)].items()]  # fmt: skip
+    with Appender(connection, time.time(), study_version=0) as records:
+        for question, column in columns:
+            counts = {"recorded": 0, "corrected": 0, "unchanged": 0}
+            for (row, given), label in zip(table.texts(column).items(), labels, strict=True):
+                if not given or label not in stored:
+                    continue
+                try:
+                    outcome = question.read_outcome(given, nearest=allow_outside)
+                except InputError as error:
+                    faults.append(f'{table.name}, row {row}, column "{column}": {error}')
+                    continue
+                before = stored[label].outcomes.get(question.id)
+                change = (
+                    "recorded" if not before else "unchanged" if before.outcome == outcome else "corrected"
+                )
+                counts[change] += 1
+                if change != "unchanged":
+                    records.outcome(stored[label], question.id, outcome)
+            for change, count in counts.items():
+                getattr(result, change).extend(
+                    [f"{question.id} for {count:,} respondent(s)"] if count else []
+                )
+    if faults:
+        raise RowErrors(faults)

@@ -1,0 +1,106 @@
+"""What a platform provides: targets that `export` writes, and readers that `import` tries."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.store.database import DatabaseSource
+from beliefkit.study import Study
+
+if TYPE_CHECKING:
+    from beliefkit.tables import Table
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """The choices of `export` beyond its target. Each target names those it takes."""
+
+    prefix: str = ""
+    """Put before every field name, so that the form can be pasted into a larger questionnaire."""
+    respondents: Path | None = None
+    """A list of respondents, for whom draws are generated in advance."""
+    seed: str | None = None
+    """Makes the pre-generated draws reproducible. Keep it from the field team."""
+    follow_up: bool = False
+    """Write the second visit's form and its preload, from the imported first visit."""
+    db: DatabaseSource = None
+    plugin: bool = False
+    """Use SurveyCTO's field plug-in for the inputs."""
+    javascript: bool = True
+    """False gives the variant for free Qualtrics accounts."""
+
+
+@dataclass
+class Support:
+    """How well a target can run a study. Each line names the place, what differs, and the alternative."""
+
+    refusals: list[str] = field(default_factory=list)
+    """What the target cannot do. Nothing is written."""
+    changes: list[str] = field(default_factory=list)
+    """What it does in another way, or leaves out."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """One value of `export --to`."""
+
+    name: str
+    title: str
+    support: Callable[[Study, ExportOptions], Support]
+    write: Callable[[Study, Path, ExportOptions], None]
+    """Writes the export, with a README of the steps, into an empty folder."""
+    options: tuple[str, ...] = ()
+    """The fields of `ExportOptions` that apply."""
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """How to read a file. The column options are for plain tables."""
+
+    respondent: str | None = None
+    """The column of respondents' ids, on any platform."""
+    arm: str | None = None
+    question: str | None = None
+    bin: str | None = None
+    value: str | None = None
+    rename: Mapping[str, str] = field(default_factory=dict)
+    """The study's name for a column, or for a value of the `question` or `arm` column, by the file's name."""
+    missing: tuple[str, ...] = ()
+    """Codes such as -99 that stand for no answer."""
+    partial: bool = False
+    prefix: str | None = None
+    """The prefix that the form was exported with, where it cannot be told from the columns."""
+    date_order: str | None = None
+    """"dmy" or "mdy", for dates that do not show which they are."""
+
+
+@dataclass
+class Upload:
+    """A user's file. `table` reads it once, for whichever reader asks."""
+
+    path: Path
+    study: Study
+    options: ImportOptions
+
+    @cached_property
+    def table(self) -> "Table":
+        from beliefkit.tables import blank_codes, read_table
+
+        named = (self.options.respondent or "respondent", self.options.bin, self.options.value)
+        table = read_table(self.path, expect=[name for name in named if name])
+        return blank_codes(table, self.options.missing, table.columns) if self.options.missing else table
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One kind of file that `import` reads."""
+
+    name: str
+    recognises: Callable[[Upload], bool]
+    read: Callable[[Upload], Reading]
+    """Raises `InputError` if the file does not match the study, and lists bad rows in `Reading.faults`."""
+    suffixes: tuple[str, ...] = ()
+    """For files that are not tables, such as ".json". Only readers that list such a suffix are asked about it."""

@@ -1,0 +1,59 @@
+"""Write a study for another platform."""
+
+import shutil
+from dataclasses import dataclass, fields
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.platforms.contract import ExportOptions, Support, Target
+from beliefkit.platforms.registry import targets
+from beliefkit.study import Study, StudySource, load_study
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The files that were written, and what the target does differently from the study file."""
+
+    files: list[Path]
+    changes: list[str]
+
+
+def export(
+    study: StudySource, to: str, out: str | PathLike[str], options: ExportOptions | None = None
+) -> Exported:
+    """Write the study for a platform into the folder `out`. What the platform cannot do is refused by name."""
+    study, options = load_study(study), options or ExportOptions()
+    target = targets().get(to.lower())
+    if target is None:
+        raise InputError(f"--to {quoted(to)} is not a target. {suggestion(to, targets())}")
+    _refuse_foreign_options(target, options)
+    found = support(study, target, options)
+    if found.refusals:
+        raise InputError(
+            "\n  - ".join([f"{target.title} cannot run {study.path} as it is:", *found.refusals])
+        )
+    with TemporaryDirectory() as scratch:  # So that a failure half-way leaves `out` as it was.
+        target.write(study, Path(scratch), options)
+        written = sorted(file.relative_to(scratch) for file in Path(scratch).rglob("*") if file.is_file())
+        for file in written:
+            (Path(out) / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(scratch / file, out / file)
+    return Exported([Path(out) / file for file in written], found.changes)
+
+
+def support(study: Study, target: Target, options: ExportOptions) -> Support:
+    """What a target refuses or changes in a study, each said once."""
+    found = target.support(study, options)
+    digits = [question.id for question in study.questions if question.id[0].isdigit()]
+    refusals = [f'question "{id}": field names must start with a letter. Rename it "q{id}".' for id in digits]
+    return Support(list(dict.fromkeys(refusals + found.refusals)), list(dict.fromkeys(found.changes)))
+
+
+def _refuse_foreign_options(target: Target, options: ExportOptions) -> None:
+    for option in fields(options):
+        if option.name not in (*target.options, "db") and getattr(options, option.name) != option.default:
+            flag = ("--no-" if option.default is True else "--") + option.name.replace("_", "-")
+            takers = ", ".join(name for name, other in targets().items() if option.name in other.options)
+            raise InputError(f"{flag} does not apply to {target.name}. It is for {takers}.")

@@ -1,0 +1,126 @@
+"""Read respondents and outcomes. Large studies come in batches, so memory stays flat."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Table, func, select
+
+from beliefkit.core.outcomes import Outcome
+from beliefkit.store import schema
+from beliefkit.store.records import Answer, CheckResult, Edit, Resolution, Respondent
+from beliefkit.study.questions import State
+
+BATCH = 1000
+_IN_DATA = schema.respondents.c.kind != "preview"
+_OWN_COLUMNS = (
+    *("id", "label", "arm", "language", "pages", "secret"),
+    *("kind", "source", "by_hand", "started_at", "study_version"),
+)
+
+
+def count_respondents(connection: Connection) -> int:
+    """How many respondents there are, previews aside."""
+    return connection.scalar(select(func.count()).where(_IN_DATA)) or 0
+
+
+def respondent_batches(connection: Connection, size: int = BATCH) -> Iterator[list[Respondent]]:
+    """Every respondent but the previews, in order of arrival."""
+    after = 0
+    while batch := find_respondents(connection, _IN_DATA & (schema.respondents.c.id > after), limit=size):
+        yield batch
+        after = batch[-1].id
+
+
+def all_respondents(connection: Connection) -> Iterator[Respondent]:
+    """`respondent_batches`, one at a time."""
+    for batch in respondent_batches(connection):
+        yield from batch
+
+
+def respondents_by_label(connection: Connection, labels: Sequence[str]) -> dict[str, Respondent]:
+    """Those of these respondents that are stored."""
+    column = schema.respondents.c.label
+    parts = (labels[start : start + BATCH] for start in range(0, len(labels), BATCH))
+    return {each.label: each for part in parts for each in find_respondents(connection, column.in_(part))}
+
+
+def find_respondents(
+    connection: Connection, which: ColumnElement[bool], limit: int = BATCH
+) -> list[Respondent]:
+    """The respondents that meet a condition on their table, with all their records but the edits."""
+    table = schema.respondents
+    query = select(*(table.c[name] for name in _OWN_COLUMNS)).where(which).order_by(table.c.id).limit(limit)
+    found = {row.id: Respondent(**row._asdict()) for row in connection.execute(query)}
+    if not found:
+        return []
+    for row in _rows(connection, schema.answers, list(found)):
+        found[row.respondent_id].answers[row.question] = Answer(
+            State(row.state), row.value, row.entered, row.input, row.language, row.study_version, row.seconds
+        )
+    for row in _rows(connection, schema.events, list(found)):
+        _apply(found[row.respondent_id], row)
+    for row in _rows(connection, schema.outcomes, list(found)):
+        found[row.respondent_id].outcomes[row.question] = _resolution(row)
+    for row in _rows(connection, schema.ledger, list(found)):
+        respondent = found[row.respondent_id]
+        respondent.paid_fee += Decimal(row.fee)
+        respondent.paid_bonus += Decimal(row.bonus)
+        respondent.batches.append(row.batch)
+    return list(found.values())
+
+
+def common_outcomes(connection: Connection) -> dict[str, Resolution]:
+    """The latest outcome of each question that was resolved for everyone."""
+    table = schema.outcomes
+    rows = connection.execute(select(table).where(table.c.respondent_id.is_(None)).order_by(table.c.id))
+    return {row.question: _resolution(row) for row in rows}
+
+
+def edits_of(connection: Connection, respondent_ids: Sequence[int]) -> Iterator[tuple[int, Edit]]:
+    """These respondents' edits, in the order they were made, each with its respondent's id."""
+    table = schema.edits
+    query = select(table).where(table.c.respondent_id.in_(respondent_ids))
+    for row in connection.execute(
+        query.order_by(table.c.respondent_id, table.c.question, table.c.ms, table.c.id)
+    ):
+        edit = Edit(
+            row.question, row.edit_id, row.action, row.device, row.ms, row.entered, row.state, row.late
+        )
+        yield row.respondent_id, edit
+
+
+def setting(connection: Connection, name: str) -> Any:
+    """A stored setting, or None."""
+    return connection.scalar(select(schema.settings.c.value).where(schema.settings.c.name == name))
+
+
+def _rows(connection: Connection, table: Table, respondent_ids: list[int]) -> Sequence[Row[Any]]:
+    query = select(table).where(table.c.respondent_id.in_(respondent_ids))
+    return connection.execute(query.order_by(table.c.id)).all()
+
+
+def _resolution(row: Row[Any]) -> Resolution:
+    return Resolution(Outcome(row.value, row.text, row.of), row.id, row.at, row.groups)
+
+
+def _apply(respondent: Respondent, event: Row[Any]) -> None:
+    match event.kind:
+        case "nonce":
+            respondent.nonce = event.value
+        case "shown":
+            respondent.shown.setdefault(event.key, event.at)
+        case "passed":
+            respondent.passed.add(event.key)
+        case "attempt":
+            respondent.attempts.setdefault(event.key, []).append(event.value)
+        case "check":
+            respondent.checks[event.key] = CheckResult(**event.value)
+        case "ending":
+            respondent.ending, respondent.ended_at = event.value["status"], event.value["at"]
+        case "draws":
+            respondent.draws.update(event.value)
+        case "covariates":
+            respondent.covariates.update(event.value)
+        case "submission":
+            respondent.submissions[event.key] = event.value

@@ -1,0 +1,111 @@
+"""What the database knows about one respondent, with every correction applied."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from beliefkit.core.outcomes import Outcome
+from beliefkit.study.questions import State
+
+Kind = Literal["live", "preview", "simulated"]
+Ending = Literal["finished", "screened out", "no consent"]
+EventKind = Literal[
+    "nonce",  # the browser's part of the draws
+    "shown",  # key: a page; its clock starts
+    "passed",  # key: a page that takes no answer
+    "attempt",  # key: a check; the options chosen
+    "check",  # key: a check; {"attempts": 2, "passed": true}
+    "ending",  # {"status": an `Ending`, "at": its time if known}
+    "draws",  # recorded draws, by column name
+    "covariates",  # imported columns
+    "submission",  # key: "first" or "follow-up"; the platform's own id for the form
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`value` is what rules and analysis read, and is None unless answered. `entered` is what was sent."""
+
+    state: State
+    value: Any = None
+    entered: Any = None
+    input: str | None = None
+    language: str = ""
+    study_version: int = 0
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One interaction with an input. `ms` counts from when the page was shown."""
+
+    question: str
+    edit_id: str
+    action: str
+    device: str
+    ms: int
+    entered: Any
+    state: Any = None
+    late: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    """How a comprehension check or a quiz ended."""
+
+    attempts: int
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    """A stored outcome. `groups` holds a frozen rate's [counted, members] by group."""
+
+    outcome: Outcome
+    id: int = 0
+    at: float = 0
+    groups: dict[str, list[int]] | None = None
+
+
+@dataclass(slots=True)
+class Respondent:
+    """One person. `label` is their id in the researcher's tables; `id` is the database's own."""
+
+    label: str
+    arm: str
+    language: str
+    pages: list[str]
+    """The ids of the pages they were given, in their own order."""
+    secret: str
+    kind: Kind = "live"
+    source: str = "server"
+    by_hand: bool = False
+    """Whether their lottery is played by recorded draws, from a device or a form, rather than from the secret."""
+    started_at: float | None = None
+    study_version: int = 0
+    id: int = 0
+    nonce: str = ""
+    ending: Ending | None = None
+    ended_at: float | None = None
+    answers: dict[str, Answer] = field(default_factory=dict)
+    shown: dict[str, float] = field(default_factory=dict)
+    passed: set[str] = field(default_factory=set)
+    attempts: dict[str, list[Any]] = field(default_factory=dict)
+    checks: dict[str, CheckResult] = field(default_factory=dict)
+    draws: dict[str, int | str] = field(default_factory=dict)
+    covariates: dict[str, str] = field(default_factory=dict)
+    submissions: dict[str, str] = field(default_factory=dict)
+    outcomes: dict[str, Resolution] = field(default_factory=dict)
+    paid_fee: Decimal = Decimal(0)
+    paid_bonus: Decimal = Decimal(0)
+    batches: list[str] = field(default_factory=list)
+    """The batch of each of their ledger rows."""
+
+    @property
+    def status(self) -> str:
+        return self.ending or "unfinished"
+
+    def value(self, question: str) -> Any:
+        """Their answer to a question, or None."""
+        answer = self.answers.get(question)
+        return None if answer is None else answer.value

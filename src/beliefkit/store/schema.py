@@ -1,0 +1,145 @@
+"""The tables as they are today. `migrations/` builds them; a test checks that the two agree.
+
+Times are seconds since 1970, UTC. Money is decimal text.
+"""
+
+from typing import Any
+
+import orjson
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+_ID = BigInteger().with_variant(Integer, "sqlite")
+
+
+class _Json(TypeDecorator[Any]):
+    """JSON kept as text. A column that SQLite knows as JSON would turn a bare number into one of its own."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else orjson.dumps(value).decode()
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return None if value is None else orjson.loads(value)
+
+
+_JSON = _Json()
+
+
+def _table(name: str, *parts: Any) -> Table:
+    return Table(
+        name, metadata, Column("id", _ID, primary_key=True), *parts, Column("at", Double, nullable=False)
+    )
+
+
+def _respondent(*, nullable: bool = False) -> Column[int]:
+    return Column("respondent_id", _ID, ForeignKey("respondents.id"), nullable=nullable)
+
+
+settings = _table(
+    "settings",
+    Column("name", Text, nullable=False, unique=True),
+    Column("value", _JSON, nullable=False),
+)
+
+study_versions = _table(
+    "study_versions",
+    Column("digest", Text, nullable=False, unique=True),
+    Column("source", Text, nullable=False),
+)
+
+respondents = _table(
+    "respondents",
+    Column("label", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("study_version", _ID, ForeignKey("study_versions.id"), nullable=False),
+    Column("arm", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("pages", _JSON, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("by_hand", Boolean, nullable=False),
+    Column("token_hash", Text, unique=True),
+    Column("started_at", Double),
+    Index("respondents_by_arm", "kind", "arm"),
+)
+
+answers = _table(
+    "answers",
+    _respondent(),
+    Column("question", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("value", _JSON),
+    Column("entered", _JSON),
+    Column("input", Text),
+    Column("language", Text, nullable=False),
+    Column("study_version", _ID, ForeignKey("study_versions.id"), nullable=False),
+    Column("seconds", Double),
+    UniqueConstraint("respondent_id", "question", "revision"),
+)
+
+edits = _table(
+    "edits",
+    _respondent(),
+    Column("question", Text, nullable=False),
+    Column("edit_id", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("device", Text, nullable=False),
+    Column("ms", BigInteger, nullable=False),
+    Column("entered", _JSON),
+    Column("state", _JSON),
+    Column("late", Boolean, nullable=False),
+    UniqueConstraint("respondent_id", "question", "edit_id"),
+)
+
+# Everything else that happens to a respondent. `records.EventKind` lists the kinds.
+events = _table(
+    "events",
+    _respondent(),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("value", _JSON),
+    UniqueConstraint("respondent_id", "kind", "key", "revision"),
+)
+
+# An outcome without a respondent is common to all. `groups` holds the counts of a frozen rate.
+outcomes = _table(
+    "outcomes",
+    _respondent(nullable=True),
+    Column("question", Text, nullable=False),
+    Column("value", BigInteger),
+    Column("of", BigInteger),
+    Column("text", Text, nullable=False),
+    Column("groups", _JSON),
+    Index("outcomes_by_respondent", "respondent_id"),
+)
+
+# Money handed over. `sequence` counts a respondent's rows, so two writers cannot both add the next one.
+ledger = _table(
+    "ledger",
+    _respondent(nullable=True),
+    Column("sequence", Integer, nullable=False),
+    Column("batch", Text, nullable=False),
+    Column("fee", Text, nullable=False),
+    Column("bonus", Text, nullable=False),
+    Column("currency", Text, nullable=False),
+    UniqueConstraint("respondent_id", "sequence"),
+)

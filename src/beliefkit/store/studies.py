@@ -1,0 +1,85 @@
+"""The study that a database belongs to: its versions, and whether its respondents are real."""
+
+from sqlalchemy import Connection, delete, exists, insert, select
+
+from beliefkit.errors import InputError
+from beliefkit.store import schema
+from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.store.reading import setting
+from beliefkit.store.records import Kind
+from beliefkit.study import Study
+from beliefkit.study.load import check_source
+from beliefkit.study.versions import breaking_changes
+
+DEMO = "demo"
+"""The setting that marks the one database in which simulated and real respondents may meet."""
+
+
+def open_database(study: Study, db: DatabaseSource = None, *, create: bool = False) -> Database:
+    """Open a study's database, unless the study file has changed in a way that its records forbid."""
+    database = Database(database_url(db, study.path), create=create)
+    try:
+        with database.reading() as connection:
+            require_compatible(connection, study)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def require_compatible(connection: Connection, study: Study) -> None:
+    """Refuse a study file that would change the meaning of stored answers or of promised payments."""
+    versions, people, answers = schema.study_versions, schema.respondents, schema.answers
+    in_data = people.c.kind != "preview"
+    enrolled = select(people.c.study_version).where(in_data)
+    answered = select(answers.c.study_version).join(people).where(in_data)
+    others = select(versions).where(versions.c.digest != study.digest)
+    for version in connection.execute(
+        others.where(versions.c.id.in_(enrolled) | versions.c.id.in_(answered))
+    ):
+        old = check_source(version.source, study.path).study
+        assert old is not None, "a stored study file no longer opens"
+        if changes := breaking_changes(old, study):
+            way_out = "use a new database for a new study (--db)"
+            if has_kind(connection, "simulated") and not has_kind(connection, "live"):
+                way_out = "remove the simulated respondents with `beliefkit simulate STUDY --clear`"
+            lines = [f"{study.path} has changed since respondents were given its version {version.id}:"]
+            lines += [f"  - {change}" for change in changes]
+            raise InputError("\n".join([*lines, f"Undo these changes, or {way_out}."]))
+
+
+def study_version(connection: Connection, study: Study, now: float) -> int:
+    """The number of this version of the study file, which is stored if it is new. Call it while writing."""
+    table = schema.study_versions
+    found = select(table.c.id).where(table.c.digest == study.digest)
+    if connection.scalar(found) is None:
+        connection.execute(insert(table), {"digest": study.digest, "source": study.source, "at": now})
+    return int(connection.execute(found).scalar_one())
+
+
+def has_kind(connection: Connection, kind: Kind) -> bool:
+    """Whether there is any respondent of this kind."""
+    return bool(connection.scalar(select(exists().where(schema.respondents.c.kind == kind))))
+
+
+def require_room_for(connection: Connection, kind: Kind) -> None:
+    """Keep simulated and real respondents apart."""
+    if kind == "live" and has_kind(connection, "simulated") and not setting(connection, DEMO):
+        raise InputError(
+            "this database holds simulated respondents, and real ones must not join them. Remove them with "
+            "`beliefkit simulate STUDY --clear`, or name another database with --db."
+        )
+    if kind == "simulated" and has_kind(connection, "live") and not setting(connection, DEMO):
+        raise InputError(
+            "this database holds real respondents, and simulated ones must not join them. "
+            "Name another database, such as --db simulated.sqlite"
+        )
+
+
+def clear_simulation(connection: Connection) -> None:
+    """Empty a database of its simulated respondents, with the outcomes and payments that were tried on them."""
+    if has_kind(connection, "live"):
+        raise InputError("this database holds real respondents, so it is not cleared.")
+    if has_kind(connection, "simulated"):
+        for name in ("ledger", "outcomes", "events", "edits", "answers", "respondents"):
+            connection.execute(delete(schema.metadata.tables[name]))

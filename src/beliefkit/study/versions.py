@@ -1,0 +1,70 @@
+"""Which edits of a study file are safe once people have answered it."""
+
+from collections.abc import Iterator
+
+from beliefkit.errors import listed
+from beliefkit.study.problems import Problem, place_of
+from beliefkit.study.questions import Choice, Question
+from beliefkit.study.study import Study
+
+_PROMISED = ("currency", "fee", "prize", "pay", "draw", "faces", "lowest_face", "if_void", "disclosure")
+_WRITTEN_AS = {
+    "bin_meaning": "the bins",
+    "known_outcome": "outcome (record or correct it with `beliefkit resolve`)",
+    "paid_beans": "the number of balls",
+    "target_shares": "the target",
+    "urn_balls": "the urn",
+}
+
+
+def breaking_changes(old: Study, new: Study) -> list[Problem]:
+    """The changes that would alter the meaning of stored answers or of promised payments."""
+    return list(dict.fromkeys([*_payment_changes(old, new), *_page_changes(old, new)]))
+
+
+def _payment_changes(old: Study, new: Study) -> Iterator[Problem]:
+    if (old.payment is None) != (new.payment is None):
+        yield Problem("[payment]", "it was added or removed, which changes what respondents were promised.")
+    elif old.payment and new.payment:
+        for key in _PROMISED:
+            before, after = getattr(old.payment, key), getattr(new.payment, key)
+            if before != after:
+                yield Problem(
+                    "[payment]", f"respondents were promised {key} = {before}, and it is now {after}."
+                )
+
+
+def _page_changes(old: Study, new: Study) -> Iterator[Problem]:
+    for arm in old.arm_ids:
+        if arm not in new.arm_ids:
+            yield Problem(
+                f'arm "{arm}"' if arm else "[[arm]]", "the arms that respondents are in have changed."
+            )
+            continue
+        if old.payment and new.payment and old.payment.disclosure == new.payment.disclosure:
+            if old.disclosure(arm) != new.disclosure(arm):
+                yield Problem(f'arm "{arm}"', "its disclosure has changed, and the data record it by arm.")
+        now = {question.id: question for question in new.pages(arm)}
+        for question in old.pages(arm):
+            for change in _question_changes(question, now.get(question.id)):
+                yield Problem(place_of(question.id), change)
+        paid = [question.id for question in old.paid_questions(arm) if question.id in now]
+        if paid != [question.id for question in new.paid_questions(arm) if question.id in paid]:
+            yield Problem(
+                "", "paid questions were reordered or unpaid, which changes the question that is drawn."
+            )
+
+
+def _question_changes(old: Question, new: Question | None) -> Iterator[str]:
+    if new is None:
+        yield "it was removed or renamed, but respondents have been given it."
+    elif old.type != new.type:
+        yield f'its type changed from "{old.type}" to "{new.type}".'
+    else:
+        for key in old.fixed_keys:
+            if getattr(old, key) != getattr(new, key):
+                yield f"{_WRITTEN_AS.get(key, key)} changed, and stored answers or payments depend on it."
+        if isinstance(old, Choice) and isinstance(new, Choice):
+            kept = {option.value for option in new.options}
+            if gone := [option.value for option in old.options if option.value not in kept]:
+                yield f"{listed(gone)} left its options. Keep the value, and change only the label."
