@@ -1,0 +1,117 @@
+"""The bins, weights and outcomes in a user's table, with every doubtful cell refused by its row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.distributions.answers import UNKNOWN
+from beliefkit.core.bins import MOST_BINS, Bins
+from beliefkit.errors import InputError, listed, quoted
+from beliefkit.scores import Floats, Indices
+from beliefkit.tables import Table
+
+MISSING_HINT = "If it stands for a missing value, name it with --missing."
+# What survey firms write for "refused" and "don't know".
+_CODES = [int(digit * size) for digit in "789" for size in range(2, 7)] + [97, 98, 997, 998, 9997, 9998]
+_LARGEST_WEIGHT = 1e15
+
+
+def read_weights(table: Table, column: str) -> Floats:
+    """A column of probabilities, percentages or counts. NaN is a blank."""
+    weights: Floats = table.numbers(column, percent_of=100, hint=MISSING_HINT).to_numpy(float)
+    for wrong, fault in ((weights < 0, "is negative"), (weights > _LARGEST_WEIGHT, "is too large")):
+        if wrong.any():
+            raise InputError(f"{table.locate(column, wrong)} {fault} for a bin's weight. {MISSING_HINT}")
+    return weights
+
+
+def likely_codes(weights: Floats) -> list[float]:
+    """Values such as 999 that are far above the whole total of every answer without one."""
+    coded = np.isin(weights, _CODES)
+    totals = np.nansum(weights[~coded.any(axis=1)], axis=1)
+    if not coded.any() or not totals.any():
+        return []
+    # 99 and 1 beside answers that total 1 is more likely a percentage than a code.
+    suspect = coded & (weights > 1.5 * totals.max()) & (np.nansum(weights, axis=1) != 100)[:, None]
+    return sorted(set(weights[suspect].tolist()))
+
+
+def place_bins(
+    table: Table, column: str, bins: Bins | None, order: Sequence[str] | None
+) -> tuple[Indices, Bins, bool]:
+    """For a long table: each row's bin counted from 0, the bins, and whether they have an order."""
+    if (blank := table.texts(column) == "").any():
+        raise InputError(f"{table.locate(column, blank)} names no bin. Fill it in, or remove the row.")
+    numbers, faults = table.parse(column)
+    if order is None and not len(faults) and numbers.notna().all():
+        codes, _ = pd.factorize(numbers, sort=True)
+        names = table.labelled(column).groupby(codes).first().tolist()
+        ordered = True
+    else:
+        texts = table.labelled(column)
+        known = order or (bins.labels if bins else None)
+        folded = texts.str.lower()
+        names = list(known or texts[~folded.duplicated()])
+        codes = folded.map({name.strip().lower(): place for place, name in enumerate(names)}).to_numpy(float)
+        if np.isnan(codes).any():
+            raise InputError(
+                f"{table.locate(column, np.isnan(codes))} is not one of the bins {listed(names, 4)}. "
+                "Correct it, or list the file's names for the bins, lowest first, with --bin-order."
+            )
+        ordered = known is not None
+    if len(names) != len(bins) if bins else not 2 <= len(names) <= MOST_BINS:
+        raise InputError(
+            f"{table.name}, column {quoted(column)}, has {len(names):,} bin(s) ({listed(names, 4)}), but "
+            f"{f'the edges give {len(bins)}' if bins else f'a question needs 2 to {MOST_BINS}'}. "
+            "Check --bin and --edges: K bins need K + 1 edges."
+        )
+    return codes.astype(np.intp), bins or Bins.from_categories(names), ordered
+
+
+def stated_bins(table: Table, column: str) -> Bins | None:
+    """The bins that a table written by `beliefkit data` gives in its columns label, lower and upper."""
+    rows = table.keep(~table.texts(column).duplicated())
+    order = np.argsort(rows.numbers(column).to_numpy())
+    lower, upper = (rows.parse(name)[0].to_numpy()[order] for name in ("lower", "upper"))
+    if np.isnan(lower).all():
+        return Bins.from_categories(rows.texts("label").iloc[order].tolist())
+    edges = [*lower, upper[-1]]
+    edges[0], edges[-1] = np.nan_to_num(edges[0], nan=-np.inf), np.nan_to_num(edges[-1], nan=np.inf)
+    return Bins.from_edges(edges)
+
+
+def read_outcomes(table: Table, column: str, bins: Bins, allow_outside: bool) -> Indices:
+    """Each row's true bin, or −1 where the outcome is blank."""
+    if bins.edges is None:
+        return _named_outcomes(table, column, bins)
+    values = table.numbers(column, percent_of=100, hint=MISSING_HINT).to_numpy(float)
+    edges, closed = np.array(bins.edges), np.array(bins.closed_edges)
+    span = closed[-1] - closed[0]
+    coded = np.isin(np.abs(values), _CODES) & ((values < closed[0] - span) | (values > closed[-1] + span))
+    for wrong, fault in (
+        ((values < edges[0]) | (values > edges[-1]), "is outside the bins"),
+        (coded, "is far out in an open bin and looks like a code"),
+    ):
+        if wrong.any() and not allow_outside:
+            raise InputError(
+                f"{table.locate(column, wrong)} {fault}. {MISSING_HINT} "
+                "If it is right, count it in the nearest end bin with --allow-outside."
+            )
+    found = (np.searchsorted(edges, values, side="right") - 1).clip(0, len(bins) - 1)
+    return np.where(np.isnan(values), UNKNOWN, found)
+
+
+def _named_outcomes(table: Table, column: str, bins: Bins) -> Indices:
+    codes, names = pd.factorize(table.labelled(column))
+    found = np.full(len(names), UNKNOWN, dtype=np.intp)
+    for code, name in enumerate(names):
+        try:
+            found[code] = bins.index(name) if name else UNKNOWN
+        except InputError:
+            raise InputError(
+                f"{table.locate(column, codes == code)} is not one of the bins {listed(bins.labels, 4)}. "
+                f"For numeric outcomes, give the bins' --edges. {MISSING_HINT}"
+            ) from None
+    outcomes: Indices = found[codes]
+    return outcomes

@@ -1,0 +1,104 @@
+"""How each person's distribution moved between two questions with the same bins."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.comparisons import compare_groups, estimate, one_sample
+from beliefkit.analysis.distributions.answers import ANSWERED, Answers
+from beliefkit.analysis.distributions.pools import pool
+from beliefkit.analysis.distributions.scoring import adjust_within
+from beliefkit.analysis.distributions.statistics import ROUNDING
+from beliefkit.analysis.stacking import stack
+from beliefkit.core.bins import Bins
+from beliefkit.errors import InputError, quoted
+
+MEASURES = ("mean", "sd", "fit_mean", "fit_iqr", "entropy")
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Later minus earlier, among those who answered both questions. `unpaired` answered only one."""
+
+    before: str
+    after: str
+    bins: Bins
+    unpaired: int
+    people: pd.DataFrame
+    """Each person's change in each measure, and `moved`: the share of probability that changed bins."""
+    groups: pd.DataFrame
+    """For each `measure` and `group`: the means before and after, the mean change and its paired test."""
+    comparisons: pd.DataFrame
+    """Welch tests of the change between groups: differences in differences."""
+    pools: pd.DataFrame
+    """The pools of these people's answers, by `question` and `group`."""
+
+
+def compare_questions(first: Answers, second: Answers, earlier: pd.DataFrame, later: pd.DataFrame) -> Change:
+    """The change from `first` to `second`, whose per-answer statistics are `earlier` and `later`."""
+    if first.bins != second.bins and (
+        first.bins.edges or second.bins.edges or len(first.bins) != len(second.bins)
+    ):
+        raise InputError(
+            f"{quoted(first.question)} and {quoted(second.question)} have different bins, "
+            "so their answers cannot be compared. Name two questions with the same bins."
+        )
+    used = [np.flatnonzero(answers.states == ANSWERED) for answers in (first, second)]
+    match = pd.Index(second.respondents[used[1]]).get_indexer(first.respondents[used[0]])
+    one, two = used[0][match >= 0], used[1][match[match >= 0]]
+    groups = first.groups[one]
+    if (switched := np.asarray(groups) != np.asarray(second.groups[two])).any():
+        raise InputError(
+            f"respondent {quoted(first.respondents[one][switched][0])} is in one group for "
+            f"{quoted(first.question)} and another for {quoted(second.question)}. For change within people, "
+            "choose a --by column that stays the same for each."
+        )
+    measures = [name for name in MEASURES if name in earlier and name in later]
+    before, after = (
+        t[measures].iloc[rows].reset_index(drop=True) for t, rows in ((earlier, one), (later, two))
+    )
+    shift, start, end = after - before, first.probabilities[one], second.probabilities[two]
+    members = {name: np.flatnonzero(groups == name) for name in groups.remove_unused_categories().categories}
+    table = pd.DataFrame(
+        _row(measure, name, before[measure].iloc[rows], after[measure].iloc[rows])
+        for measure in measures
+        for name, rows in members.items()
+    )
+    pools = (
+        (
+            answers.question,
+            stack("group", ((name, pool(mass[rows], first.bins)) for name, rows in members.items())),
+        )
+        for answers, mass in ((first, start), (second, end))
+    )
+    moved = np.abs(end - start).sum(axis=1) / 2
+    return Change(
+        before=first.question,
+        after=second.question,
+        bins=first.bins,
+        unpaired=len(used[0]) + len(used[1]) - 2 * len(one),
+        people=pd.DataFrame({"respondent": first.respondents[one], "group": groups, **shift, "moved": moved}),
+        groups=adjust_within(table, "measure") if len(table) else table,
+        comparisons=stack("measure", ((name, compare_groups(shift[name], groups)) for name in measures)),
+        pools=stack("question", pools),
+    )
+
+
+def _row(measure: str, group: str, before: pd.Series, after: pd.Series) -> dict[str, object]:
+    shift = after - before
+    test = asdict(one_sample(shift))
+    change = estimate(shift)
+    return {
+        "measure": measure,
+        "group": group,
+        "n": change.n,
+        "before": before.mean(),
+        "after": after.mean(),
+        "change": change.mean,
+        "low": change.low,
+        "high": change.high,
+        "share_up": (shift > ROUNDING).mean(),
+        "share_down": (shift < -ROUNDING).mean(),
+        **{key: test[key] for key in ("t", "df", "p", "d", "note")},
+    }

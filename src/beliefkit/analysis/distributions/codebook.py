@@ -1,0 +1,40 @@
+"""What each column of the table of answers holds."""
+
+from beliefkit.analysis.distributions.statistics import QUANTILES
+
+LABELS = {
+    "question": "Question",
+    "respondent": "Respondent, or the row's number in the file",
+    "group": "Group",
+    "state": "Answered, untouched, blank or partly blank",
+    "total": "Total of the weights as entered",
+    "mean": "Mean, from the bins' midpoints or values",
+    "sd": "Standard deviation, from the bins' midpoints or values",
+    **{name: f"{level:.0%} quantile, linear within bins" for name, level in QUANTILES.items()},
+    "iqr": "Interquartile range",
+    "tail_mass": "Probability in open bins",
+    "expected_ranked_loss": "Uncertainty: the ranked loss that the answer itself expects",
+    "entropy": "Entropy in nats",
+    "bins_used": "Bins with some probability",
+    "single_bin": "All probability in one bin",
+    "uniform": "The same probability in every bin",
+    "fit_shape": "Fitted shape: triangle, beta or histogram",
+    "fit_mean": "Mean of the fit",
+    "fit_median": "Median of the fit",
+    "fit_sd": "Standard deviation of the fit",
+    "fit_iqr": "Interquartile range of the fit",
+    "fit_low": "Lower end of the fit",
+    "fit_high": "Upper end of the fit",
+    "fit_a": "First shape of the fitted beta",
+    "fit_b": "Second shape of the fitted beta",
+    "fit_error": "Widest gap between reported and fitted cumulative probability",
+    "true_bin": "Bin of the outcome, counted from 1",
+    "quadratic_score": "Quadratic score, 0 to 1 (higher is better)",
+    "spherical_score": "Spherical score, 0 to 1 (higher is better)",
+    "ranked_loss": "Ranked probability score (lower is better)",
+    "log_loss": "Log loss (lower is better); blank where infinite",
+    "true_bin_mass": "Probability on the true bin",
+    "pit_low": "Probability below the true bin",
+    "pit_high": "Probability up to and in the true bin",
+}
+VALUE_LABELS = {flag: {0: "no", 1: "yes"} for flag in ("single_bin", "uniform")}

@@ -1,0 +1,173 @@
+"""What a question's answers show, and what should worry the reader, in plain words."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.comparisons import ALPHA, MOST_COMPARED, SMALLEST_GROUP, estimate, one_sample
+from beliefkit.analysis.distributions.answers import ANSWERED
+from beliefkit.analysis.distributions.change import Change
+from beliefkit.analysis.distributions.fit import POOR_FIT
+from beliefkit.analysis.distributions.question import QuestionSummary
+from beliefkit.analysis.result import Finding, count, figure, p_value, percent
+from beliefkit.core.bins import Bins
+from beliefkit.core.numbers import plain
+from beliefkit.errors import listed
+
+NAMES = {
+    "mean": "Mean",
+    "sd": "SD",
+    "fit_mean": "Fitted mean",
+    "fit_iqr": "Fitted IQR",
+    "entropy": "Entropy",
+    "quadratic_score": "Quadratic score",
+    "spherical_score": "Spherical score",
+    "ranked_loss": "Ranked loss",
+    "log_loss": "Log loss",
+    "true_bin_mass": "Mass on the true bin",
+}
+NOTABLE_SHARE = 0.1
+_USUAL_SHARE = 0.8
+
+
+def decimals(bins: Bins) -> int:
+    """Enough decimals to show a hundredth of a typical bin's width."""
+    step = float(np.median(np.abs(np.diff(bins.points)))) if bins.points else 1
+    return max(0, 2 - math.floor(math.log10(step or 1)))
+
+
+def question_findings(summary: QuestionSummary) -> list[Finding]:
+    """The findings on one question, then its warnings."""
+    used = summary.answers[summary.answers["state"] == ANSWERED]
+    texts = [*_centre(summary, used), *_quality(summary, used)] if len(used) else []
+    warnings = [*_left_out(summary), *(_doubts(summary, used) if len(used) else [])]
+    return [*map(Finding, texts), *(Finding(text, warning=True) for text in warnings)]
+
+
+def change_findings(change: Change) -> list[Finding]:
+    """The findings on the change between two questions."""
+    people, digits = change.people, decimals(change.bins)
+    if not len(people):
+        return [Finding("Nobody answered both questions, so there is no change to report.", warning=True)]
+    still = percent((people["moved"] < 1e-9).mean())
+    text = (
+        f"Of {count(len(people), 'person', 'people')} who answered both, {still} gave the same answer twice."
+    )
+    if change.unpaired:
+        text += f" Left out: {change.unpaired:,} who answered only one."
+    found = [Finding(text)]
+    for measure, subject in (("mean", "Their mean"), ("sd", "Their uncertainty (the SD of each answer)")):
+        if measure in people:
+            test = one_sample(people[measure])
+            text = f"{subject} changed by {figure(test.difference, digits)} on average"
+            if not test.note:
+                text += (
+                    f" (95% CI {figure(test.low, digits)} to {figure(test.high, digits)}; {p_value(test.p)})"
+                )
+            found.append(Finding(f"{text}.{_gaps(change.comparisons, measure, 'this change', digits)}"))
+    return found
+
+
+def _gaps(comparisons: pd.DataFrame, measure: str, name: str, digits: int) -> str:
+    pairs = comparisons[comparisons["measure"] == measure]
+    pairs = pairs[pairs["p"].notna()] if len(pairs) else pairs
+    if not len(pairs):
+        return ""
+    clear = pairs[pairs["p_holm"] < ALPHA]
+    if not len(clear):
+        return f" The tests find no difference between groups in {name} at the 5% level."
+    top = clear.loc[clear["difference"].abs().idxmax()]
+    higher, lower = (top["first"], top["second"])[:: 1 if top["difference"] > 0 else -1]
+    gap = f"{higher} is {figure(abs(top['difference']), digits)} above {lower}"
+    if len(pairs) == 1:
+        return f" The groups differ in {name}: {gap} ({p_value(top['p'])})."
+    return (
+        f" In {len(clear)} of {len(pairs)} pairs the groups differ in {name}; at the widest, {gap} "
+        f"(adjusted {p_value(top['p_holm'])})."
+    )
+
+
+def _centre(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
+    if "mean" not in used:
+        pools = summary.pools.merge(summary.groups[["group", "n"]])
+        mass = (pools["linear"] * pools["n"]).groupby(pools["label"]).sum() / len(used)
+        yield f'Over {count(len(used), "answer")}, "{mass.idxmax()}" gets the most probability: {percent(mass.max())}.'
+        return
+    mean, digits = estimate(used["mean"]), decimals(summary.bins)
+    interval = f" (95% CI {figure(mean.low, digits)} to {figure(mean.high, digits)})" if mean.n > 1 else ""
+    outcome = "" if summary.outcome is None else f", against an outcome of {plain(summary.outcome)}"
+    yield (
+        f"Over {count(mean.n, 'answer')}, the mean expectation is {figure(mean.mean, digits)}{interval}{outcome}. "
+        f"The average answer has an SD of {figure(used['sd'].mean(), digits)}."
+        + _gaps(summary.comparisons, "mean", "their means", digits)
+    )
+
+
+def _quality(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
+    if "quadratic_score" not in used:
+        return
+    size = len(summary.bins)
+    flat = 0.5 + 0.5 / size
+    test = one_sample(used["quadratic_score"], flat)
+    verdict = "not clearly different from"
+    if test.note or test.p < ALPHA:
+        verdict = "against" if test.note else "better than" if test.difference > 0 else "worse than"
+    yield (
+        f"The mean quadratic score is {figure(flat + test.difference)}, {verdict} a uniform guess's "
+        f"{figure(flat)} ({test.note or p_value(test.p)}). The true bin got "
+        f"{percent(used['true_bin_mass'].mean())} of the probability, where a uniform guess gives it "
+        f"{percent(1 / size)}." + _gaps(summary.comparisons, "quadratic_score", "the quadratic score", 3)
+    )
+    if len(summary.coverage) and summary.true_bin is None:
+        rows = summary.coverage[summary.coverage["level"] == 0.8]
+        held = np.average(rows["coverage"], weights=rows["n"])
+        yield f"Central 80% intervals hold the outcome {percent(held)} of the time."
+
+
+def _left_out(summary: QuestionSummary) -> Iterator[str]:
+    states = summary.answers["state"].value_counts().drop(ANSWERED, errors="ignore")
+    reasons = states.add(pd.Series(summary.absent, dtype=int), fill_value=0).astype(int)
+    if reasons.sum():
+        listing = ", ".join(f"{number:,} {reason}" for reason, number in reasons.items())
+        hint = " If a blank means zero here, add --blank-as-zero." if "partly blank" in reasons else ""
+        yield f"Left out {reasons.sum():,} of {count(summary.n + reasons.sum(), 'answer')}: {listing}.{hint}"
+    elif not summary.n:
+        yield "There are no answers yet."
+
+
+def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
+    groups, totals = summary.groups, used["total"]
+    for flag, what in (("single_bin", "put everything in one bin"), ("uniform", "are uniform")):
+        often = groups[(groups[flag] > NOTABLE_SHARE * groups["n"]) & (groups[flag] > 1)]
+        if len(often) and len(summary.bins) > 3:
+            where = (
+                f", and over {NOTABLE_SHARE:.0%} in {listed(often['group'], 4)}" if len(groups) > 1 else ""
+            )
+            yield f"{percent(used[flag].mean())} of the answers {what}{where}. They are kept, and flagged."
+    usual = float(totals.median())
+    off = used[~np.isclose(totals, usual, rtol=0.02)]
+    if 0 < len(off) <= (1 - _USUAL_SHARE) * len(used):
+        yield (
+            f"Most answers total {usual:.4g}, but not those of {listed(off['respondent'], 4)} "
+            f"(the first totals {off['total'].iloc[0]:.4g}). Each was divided by its own total; check for slips."
+        )
+    if "tail_mass" in used and used["tail_mass"].mean() > NOTABLE_SHARE:
+        yield (
+            f"{percent(used['tail_mass'].mean())} of the probability lies in open bins, so means and SDs "
+            "depend on the width assumed for those bins."
+        )
+    if "fit_error" in used and (poor := int((used["fit_error"] > POOR_FIT).sum())):
+        yield (
+            f"For {count(poor, 'answer')}, the fitted curve misses the reported cumulative probability by over "
+            f"{POOR_FIT:.0%} somewhere (at worst {percent(used['fit_error'].max())}). See fit_error for each."
+        )
+    if "true_bin" in used and (unknown := int(used["true_bin"].isna().sum())):
+        yield f"No outcome is known for {count(unknown, 'answer')}: described, but not scored."
+    small = groups[groups["n"] < SMALLEST_GROUP]
+    if len(groups) > MOST_COMPARED:
+        yield f"There are {len(groups)} groups, so pairs are not tested: the limit is {MOST_COMPARED}."
+    elif len(small):
+        where = f" in {listed(small['group'], 4)}" if len(groups) > 1 else ""
+        yield f"There are fewer than {SMALLEST_GROUP} answers{where}, which is too few for a test."

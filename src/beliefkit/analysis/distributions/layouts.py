@@ -1,0 +1,280 @@
+"""Answers from a long or a wide table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from beliefkit.analysis.distributions import cells
+from beliefkit.analysis.distributions.answers import EVERYONE, UNKNOWN, Answers
+from beliefkit.core.bins import Bins
+from beliefkit.core.numbers import exact
+from beliefkit.errors import InputError, listed, quoted, suggestion
+from beliefkit.scores import Floats, Indices
+from beliefkit.tables import Table, as_table, blank_codes
+from beliefkit.tables.missing import Codes
+
+MOST_QUESTIONS = 500
+MOST_GROUPS = 200
+MOST_WEIGHTS = 50_000_000
+NO_GROUP = "(blank)"
+TIDY_COLUMNS = ("respondent", "question", "bin", "label", "lower", "upper", "probability", "is_outcome")
+
+Edges = Bins | str | Sequence[float]
+Setting = TypeVar("Setting")
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """One question's weights, and for each row of its table the answer that it belongs to."""
+
+    table: Table
+    rows: Indices
+    columns: Sequence[str]
+    weights: Floats
+    bins: Bins
+    ordered: bool = True
+    true_bins: Indices | None = None
+
+
+def read_answers(
+    data: pd.DataFrame | Table,
+    *,
+    edges: Edges | Mapping[str, Edges] | None = None,
+    columns: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
+    respondent: str | None = None,
+    bin: str = "bin",
+    value: str = "probability",
+    question: str | None = None,
+    by: str | None = None,
+    outcome: float | str | Mapping[str, float | str] | None = None,
+    outcome_column: str | None = None,
+    values: Sequence[float] | None = None,
+    bin_order: Sequence[str] | None = None,
+    start: ArrayLike | None = None,
+    missing: Codes = (),
+    blank_as_zero: bool = False,
+    allow_outside: bool = False,
+) -> list[Answers]:
+    """Each question's answers in a table, checked.
+
+    A wide table names its bins' `columns`, lowest first, or a list for each question. A long one has a row
+    per `respondent` and `bin`, with the weight in `value`; bins that are numbers are taken in rising order,
+    and names in `bin_order`. `question` and `by` are columns that split the answers. `edges` and `outcome`
+    may be given by question. `values` stand for the bins in means, and answers equal to `start` count as
+    untouched. The `distributions` table of `beliefkit data` needs no options.
+    """
+    table = as_table(data)
+    tidy = columns is None and all(table.find(name) for name in TIDY_COLUMNS)
+    question = question or ("question" if tidy else None)
+    if not len(table):
+        raise InputError(f"{table.name} has a header but no rows.")
+    if outcome is not None and outcome_column is not None:
+        raise InputError("give either --outcome or --outcome-column, not both.")
+    if columns is None:
+        hint = "For a long table give --respondent, --bin and --value; for a wide one, --columns."
+        respondent, bin, value = (
+            table.column(x, hint=hint) for x in (respondent or "respondent", bin, value)
+        )
+    if respondent and (blank := table.texts(respondent) == "").any():
+        raise InputError(f"{table.locate(respondent, blank)} names no respondent. Fill it in, or remove it.")
+    parts = list(_questions(table, question, columns))
+    names = [name for name, _, _ in parts]
+    edges_of, outcome_of = _by_question(edges, names, "--edges"), _by_question(outcome, names, "--outcome")
+    order = None if by is None else _group_order(table, by)
+    found = []
+    for name, part, wide in parts:
+        part = blank_codes(part, missing, [*(wide or [value]), *filter(None, [outcome_column])])
+        bins = _bins(edges_of.get(name)) or (cells.stated_bins(part, bin) if tidy else None)
+        if wide:
+            grid = _wide(part, wide, respondent, bins)
+        else:
+            grid = _long(part, str(respondent), bin, value, bins, bin_order, tidy)
+        _refuse_codes(grid)
+        bins = grid.bins if values is None else replace(grid.bins, values=tuple(values))
+        first_rows = np.unique(grid.rows, return_index=True)[1]
+        ids = part.texts(respondent) if respondent else part.frame.index.astype(str)
+        outcomes, shared = _outcomes(grid, name, outcome_of.get(name), outcome_column, allow_outside)
+        found.append(
+            Answers(
+                question=name,
+                bins=bins,
+                respondents=ids.to_numpy(object)[first_rows],
+                groups=_groups(grid, by, order),
+                weights=np.nan_to_num(grid.weights) if blank_as_zero else grid.weights,
+                outcomes=outcomes,
+                outcome=shared,
+                ordered=grid.ordered,
+                start=start,
+            )
+        )
+    return found
+
+
+def _questions(
+    table: Table, question: str | None, columns: Sequence[str] | Mapping[str, Sequence[str]] | None
+) -> Iterator[tuple[str, Table, Sequence[str] | None]]:
+    if isinstance(columns, Mapping):
+        if question:
+            raise InputError("name the questions either in --columns or with --question, not both.")
+        yield from ((str(name), table, wide) for name, wide in columns.items())
+    elif question is None:
+        yield "", table, columns
+    else:
+        names = table.labelled(question)
+        if (names == "").any():
+            raise InputError(f"{table.locate(question, names == '')} names no question. Fill it in.")
+        _check_count(table, question, names.nunique(), MOST_QUESTIONS, "questions")
+        rows = pd.Series(np.arange(len(table))).groupby(names.to_numpy()).indices
+        for name in _in_order(names):
+            yield name, replace(table, frame=table.frame.iloc[rows[name]]), columns
+
+
+def _in_order(names: pd.Series) -> list[str]:
+    """Distinct names: by size if they are all numbers, and otherwise as they first appear."""
+    distinct = pd.Series(names.unique())
+    numbers = pd.to_numeric(distinct, errors="coerce")
+    return list(distinct.iloc[np.argsort(numbers)] if numbers.notna().all() else distinct)
+
+
+def _group_order(table: Table, by: str) -> list[str]:
+    order = _in_order(table.labelled(by))
+    _check_count(table, by, len(order), MOST_GROUPS, "groups")
+    source = table.frame[table.column(by)]
+    if isinstance(source.dtype, pd.CategoricalDtype):
+        order = list(table.labelled(by).groupby(source, observed=True).first())
+    return [*(name for name in order if name), ""]
+
+
+def _check_count(table: Table, column: str, count: int, most: int, what: str) -> None:
+    if count > most:
+        raise InputError(
+            f"{table.name}, column {quoted(column)}, gives {count:,} {what}, and the limit is {most}. "
+            "Check that it is the right column, or keep fewer rows with --where."
+        )
+
+
+def _by_question(
+    setting: Setting | Mapping[str, Setting] | None, names: list[str], option: str
+) -> Mapping[str, Setting]:
+    if not isinstance(setting, Mapping):
+        return {} if setting is None else dict.fromkeys(names, setting)
+    spellings = {name.casefold(): name for name in names}
+    for key in setting:
+        if str(key).casefold() not in spellings:
+            fix = suggestion(key, names) if any(names) else "Name the column of questions with --question."
+            raise InputError(f"{option} names the question {quoted(str(key))}, which is not there. {fix}")
+    return {spellings[str(key).casefold()]: item for key, item in setting.items()}
+
+
+def _bins(edges: Edges | None) -> Bins | None:
+    try:
+        return edges if edges is None or isinstance(edges, Bins) else Bins.from_edges(edges)
+    except InputError as error:
+        raise InputError(f"--edges: {error}") from None
+
+
+def _wide(table: Table, columns: Sequence[str], respondent: str | None, bins: Bins | None) -> _Grid:
+    columns = [table.column(name) for name in columns]
+    if len(set(columns)) < len(columns):
+        raise InputError(f"--columns names a column twice: {listed(columns)}. Give each bin its own.")
+    if bins and len(bins) != len(columns):
+        raise InputError(
+            f"there are {len(columns)} columns, but the edges give {len(bins)} bins. K bins need K + 1 edges."
+        )
+    bins = bins or Bins.from_categories(columns)
+    if respondent and (again := table.texts(respondent).duplicated()).any():
+        raise InputError(
+            f"{table.locate(respondent, again)} has answered already. If the table holds several questions, "
+            "name their column with --question; to count each row as one answer, leave out --respondent."
+        )
+    weights = np.column_stack([cells.read_weights(table, column) for column in columns])
+    return _Grid(table, np.arange(len(table)), columns, weights, bins)
+
+
+def _long(
+    table: Table,
+    respondent: str,
+    bin: str,
+    value: str,
+    bins: Bins | None,
+    order: Sequence[str] | None,
+    tidy: bool,
+) -> _Grid:
+    places, bins, ordered = cells.place_bins(table, bin, bins, order)
+    rows, people = pd.factorize(table.texts(respondent))
+    if len(people) * len(bins) > MOST_WEIGHTS:
+        raise InputError(
+            f"{table.name} gives {len(people):,} answers of {len(bins)} bins, and the limit is "
+            f"{MOST_WEIGHTS:,} weights. Check --respondent and --bin."
+        )
+    if (again := pd.Series(rows * len(bins) + places).duplicated()).any():
+        raise InputError(
+            f"{table.locate(respondent, again)} has a second row for the same bin. If the table holds several "
+            "questions, name their column with --question; otherwise remove the repeated rows."
+        )
+    weights = np.full((len(people), len(bins)), np.nan)
+    weights[rows, places] = cells.read_weights(table, value)
+    if not tidy:
+        return _Grid(table, rows, [value], weights, bins, ordered)
+    true_bins = np.where(table.numbers("is_outcome") == 1, places, UNKNOWN)
+    return _Grid(table, rows, [value], weights, bins, bins.edges is not None, true_bins)
+
+
+def _refuse_codes(grid: _Grid) -> None:
+    if codes := cells.likely_codes(grid.weights):
+        for column in grid.columns:
+            if (wrong := np.isin(cells.read_weights(grid.table, column), codes)).any():
+                raise InputError(
+                    f"{grid.table.locate(column, wrong)} is more than any other answer's whole total, and "
+                    f"looks like a code. {cells.MISSING_HINT} If it is a weight, divide that answer by 10."
+                )
+
+
+def _one_each(grid: _Grid, codes: Indices, column: str) -> Indices:
+    """Each answer's code, where its rows may repeat the code or hold −1, but may not disagree."""
+    result = np.full(len(grid.weights), UNKNOWN, dtype=np.intp)
+    given = codes != UNKNOWN
+    result[grid.rows[given][::-1]] = codes[given][::-1]
+    if (wrong := given & (codes != result[grid.rows])).any():
+        raise InputError(
+            f"{grid.table.locate(column, wrong)} differs from the earlier rows of the same answer. "
+            "Give every row of an answer the same value."
+        )
+    return result
+
+
+def _groups(grid: _Grid, by: str | None, order: list[str] | None) -> pd.Categorical:
+    if by is None or order is None or order == [""]:
+        return pd.Categorical.from_codes(np.zeros(len(grid.weights), dtype=int), [EVERYONE])
+    names = pd.Index(order[:-1])
+    codes = _one_each(grid, names.get_indexer(grid.table.labelled(by)), by)
+    return pd.Categorical(
+        np.array([*names, NO_GROUP], dtype=object)[codes], list(dict.fromkeys([*names, NO_GROUP]))
+    )
+
+
+def _outcomes(
+    grid: _Grid, question: str, outcome: float | str | None, column: str | None, allow_outside: bool
+) -> tuple[Indices, float | None]:
+    if column is not None:
+        found = _one_each(grid, cells.read_outcomes(grid.table, column, grid.bins, allow_outside), column)
+        distinct = grid.table.parse(column)[0].dropna().unique()
+        return found, float(distinct[0]) if len(distinct) == 1 and grid.bins.edges else None
+    if outcome is None and grid.true_bins is not None:
+        return _one_each(grid, grid.true_bins, "is_outcome"), None
+    if outcome is None:
+        return np.full(len(grid.weights), UNKNOWN, dtype=np.intp), None
+    try:
+        index = grid.bins.index(outcome, nearest=allow_outside)
+    except InputError as error:
+        hint = "" if grid.bins.edges else " For a numeric outcome, give the bins' --edges."
+        raise InputError(
+            f"--outcome{f' for {quoted(question)}' if question else ''}: {error}{hint}"
+        ) from None
+    return np.full(len(grid.weights), index, dtype=np.intp), float(
+        exact(outcome)
+    ) if grid.bins.edges else None

@@ -1,0 +1,41 @@
+"""The distribution questions of a study."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from beliefkit.analysis.distributions.layouts import read_answers
+from beliefkit.analysis.distributions.summary import DistributionAnalysis, analyze_distribution, natural_pairs
+from beliefkit.study import Study
+from beliefkit.study.questions.distribution import Distribution
+
+LONGEST_RUN = 4  # A prior and a few updates. More questions on one scale are a battery, not a sequence.
+
+
+def analyze_study_distributions(
+    study: Study, distributions: pd.DataFrame, answers: pd.DataFrame
+) -> DistributionAnalysis | None:
+    """Analyse a study's tidy tables by arm, leaving out practice. None if no distribution has been given."""
+    given = []
+    for question in study.questions:
+        if not isinstance(question, Distribution) or question.practice:
+            continue
+        rows = distributions[distributions["question"] == question.id]
+        if not len(rows):
+            continue
+        arms = pd.Categorical(rows["arm"], list(dict.fromkeys([*study.arm_ids, *rows["arm"].dropna()])))
+        [found] = read_answers(rows.assign(arm=arms), edges=question.bins, by="arm")
+        asked = answers[answers["question"] == question.id]
+        absent = asked["state"][asked["state"] != "answered"].value_counts()
+        outcomes = pd.to_numeric(asked["outcome"], errors="coerce").dropna().unique()
+        given.append(
+            replace(
+                found,
+                ordered=bool(question.bins.points) or question.rule == "ranked",
+                outcome=float(outcomes[0]) if len(outcomes) == 1 and question.bins.edges else None,
+                absent={str(state): int(number) for state, number in absent.items() if number},
+            )
+        )
+    return (
+        analyze_distribution(given, change=natural_pairs(given, longest_run=LONGEST_RUN)) if given else None
+    )

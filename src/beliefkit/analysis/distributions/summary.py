@@ -1,0 +1,147 @@
+"""The whole analysis of distribution answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from beliefkit.analysis.distributions.answers import Answers
+from beliefkit.analysis.distributions.change import Change, compare_questions
+from beliefkit.analysis.distributions.findings import change_findings, question_findings
+from beliefkit.analysis.distributions.layouts import read_answers
+from beliefkit.analysis.distributions.question import QuestionSummary, summarise_question
+from beliefkit.analysis.distributions.scoring import coverage, pit_histogram
+from beliefkit.analysis.result import Finding, Result, json_ready
+from beliefkit.analysis.stacking import stack
+from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.tables import Table, as_table
+
+FEWEST_OUTCOMES = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DistributionAnalysis(Result):
+    """A summary of each question, by its name ("" if the table holds only one), and the changes between them."""
+
+    questions: dict[str, QuestionSummary]
+    changes: tuple[Change, ...]
+    notes: tuple[str, ...] = ()
+    """Warnings about how the table was read."""
+    simulated: bool = False
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """One row per respondent and question, with its state, statistics, flags, fit and scores."""
+        return pd.concat([summary.answers for summary in self.questions.values()], ignore_index=True)
+
+    @property
+    def groups(self) -> pd.DataFrame:
+        """One row per question and group, with its counts and averages."""
+        return self.table("groups")
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Every question's `groups`, `pools`, `scores`, `comparisons`, `pit` or `coverage`, as one table."""
+        return stack("question", ((key, getattr(summary, name)) for key, summary in self.questions.items()))
+
+    def calibration(self) -> tuple[pd.DataFrame, pd.DataFrame] | None:
+        """The PIT histogram and the coverage over all questions, if five or more are resolved.
+
+        The intervals are clustered by question, since everyone who answers one may share its outcome.
+        """
+        scored = [(key, s.answers) for key, s in self.questions.items() if "pit_low" in s.answers]
+        if len(scored) < FEWEST_OUTCOMES:
+            return None
+        rows = stack("question", ((key, rows[["pit_low", "pit_high"]].dropna()) for key, rows in scored))
+        return pit_histogram(rows), coverage(rows, rows["question"])
+
+    def findings(self) -> list[Finding]:
+        found = [Finding(note, warning=True) for note in self.notes]
+        topics = [(name, question_findings(summary)) for name, summary in self.questions.items()]
+        topics += [(f"{change.before} to {change.after}", change_findings(change)) for change in self.changes]
+        for name, items in topics:
+            found += [replace(item, text=f"{name}: {item.text}") if name else item for item in items]
+        return found
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        shown = ["question", "group", "n", "mean", "sd", "quadratic_score", "spherical_score", "ranked_loss"]
+        changes = {f"Change from {change.before} to {change.after}": change.groups for change in self.changes}
+        return {"Groups": self.groups.filter(shown).dropna(axis=1, how="all"), **changes}
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("groups", "scores", "comparisons", "pools", "pit", "coverage")
+        changes = [
+            {name: getattr(change, name) for name in ("before", "after", "unpaired", "groups", "comparisons")}
+            for change in self.changes
+        ]
+        states = self.answers["state"].value_counts()
+        counts = {
+            "n": states.get("answered", 0),
+            "left_out": states.drop("answered", errors="ignore").to_dict(),
+        }
+        tables = {name: self.table(name) for name in names}
+        return dict(json_ready({**counts, "simulated": self.simulated, **tables, "changes": changes}))
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def analyze_distribution(
+    data: pd.DataFrame | Table | Sequence[Answers],
+    *,
+    change: Sequence[tuple[str, str]] | None = None,
+    fit: bool | None = None,
+    tail_limits: tuple[float, float] | None = None,
+    **layout: Any,
+) -> DistributionAnalysis:
+    """Describe, pool, score and compare distribution answers: what `beliefkit analyze distribution` does.
+
+    `data` is a table, with the keywords of `read_answers` (`edges`, `columns`, `by`, `outcome` and so on),
+    or what that function returned. `change` lists (before, after) pairs of questions; by default it is the
+    pair of any two questions that alone share their bins. `fit` asks for the Engelberg-Manski-Williams fit,
+    which is the default for open-ended bins, and `tail_limits` says how far it may reach into them.
+    """
+    notes: list[str] = []
+    simulated = False
+    if isinstance(data, Sequence) and len(data) and isinstance(data[0], Answers) and not layout:
+        given = list(data)
+    else:
+        table = as_table(data)
+        given = read_answers(table, **layout)
+        simulated = bool(table.find("simulated") and (table.parse("simulated")[0] == 1).any())
+        notes += table.notes
+        if layout.get("edges") is None and any(answers.bins.points is None for answers in given):
+            notes.append("Bins without edges have no mean, SD or quantiles. For numeric bins, give --edges.")
+    answers_to = {answers.question: answers for answers in given}
+    summaries = {name: summarise_question(answers, fit, tail_limits) for name, answers in answers_to.items()}
+    changes = []
+    for pair in natural_pairs(given) if change is None else change:
+        before, after = (_question(str(name), list(answers_to)) for name in pair)
+        if before == after:
+            raise InputError(
+                f"--change names {quoted(before)} twice. Give the earlier and the later question."
+            )
+        tables = summaries[before].answers, summaries[after].answers
+        try:
+            changes.append(compare_questions(answers_to[before], answers_to[after], *tables))
+        except InputError:
+            if change is not None:  # A comparison that nobody asked for must not stop the rest.
+                raise
+    return DistributionAnalysis(summaries, tuple(changes), tuple(notes), simulated)
+
+
+def natural_pairs(given: Sequence[Answers], *, longest_run: int = 2) -> list[tuple[str, str]]:
+    """Each question with the next that has the same bins, where at most `longest_run` share those bins."""
+    runs: dict[object, list[str]] = {}
+    for answers in given:
+        runs.setdefault(answers.bins, []).append(answers.question)
+    return [pair for run in runs.values() if len(run) <= longest_run for pair in pairwise(run)]
+
+
+def _question(name: str, known: list[str]) -> str:
+    for question in known:
+        if question.casefold() == name.strip().casefold():
+            return question
+    fix = suggestion(name, known) if any(known) else "Name the column of questions with --question."
+    raise InputError(f"--change names the question {quoted(name)}, which is not there. {fix}")

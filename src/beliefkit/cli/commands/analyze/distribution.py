@@ -1,0 +1,194 @@
+"""`beliefkit analyze distribution`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from beliefkit.cli.commands.analyze import shared
+from beliefkit.cli.commands.analyze.shared import OUTPUT, READING, option
+from beliefkit.cli.common import AsJson, progress
+from beliefkit.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from beliefkit.tables import Table
+
+LAYOUT, BINS, OUTCOMES = "Columns", "Bins", "Outcomes and change"
+Value = TypeVar("Value")
+
+
+def _switch(name: str, text: str, panel: str) -> object:
+    return typer.Option(name, help=text, rich_help_panel=panel)
+
+
+def distribution(
+    file: shared.DataFile,
+    respondent: Annotated[str | None, option("--respondent", "COL", "Who answered.", LAYOUT)] = None,
+    bin: Annotated[str, option("--bin", "COL", "Long table: the bin's number or name.", LAYOUT)] = "bin",
+    value: Annotated[
+        str, option("--value", "COL", "Long table: the probability, percentage or count.", LAYOUT)
+    ] = "probability",
+    columns: Annotated[
+        list[str] | None,
+        option(
+            "--columns",
+            "A,B,C",
+            "Wide table: the bins' columns, lowest first; A..C is a run. Repeat as QUESTION=A,B,C.",
+            LAYOUT,
+        ),
+    ] = None,
+    question: Annotated[
+        str | None, option("--question", "COL", "Which question a row answers.", LAYOUT)
+    ] = None,
+    by: Annotated[str | None, option("--by", "COL", "The groups to compare.", LAYOUT)] = None,
+    edges: Annotated[
+        list[str] | None,
+        option("--edges", "EDGES", "Such as -inf,0,5,inf or 60:122:2. Repeat as QUESTION=EDGES.", BINS),
+    ] = None,
+    values: Annotated[
+        str | None, option("--values", "LIST", "What the bins count as in means. Default: midpoints.", BINS)
+    ] = None,
+    bin_order: Annotated[
+        str | None, option("--bin-order", "A,B,C", "Long table: the bins' names, lowest first.", BINS)
+    ] = None,
+    start: Annotated[
+        str | None, option("--start", "LIST", "The input's starting shape, which counts as untouched.", BINS)
+    ] = None,
+    fit: Annotated[
+        bool | None, _switch("--fit/--no-fit", "Fit a curve to each answer. Default: if a bin is open.", BINS)
+    ] = None,
+    tail_limits: Annotated[
+        str | None, option("--tail-limits", "LOW,HIGH", "How far the fit may reach into open bins.", BINS)
+    ] = None,
+    outcome: Annotated[
+        list[str] | None, option("--outcome", "[QUESTION=]VALUE", "What happened. Repeatable.", OUTCOMES)
+    ] = None,
+    outcome_column: Annotated[
+        str | None, option("--outcome-column", "COL", "Each answer's own outcome.", OUTCOMES)
+    ] = None,
+    allow_outside: Annotated[
+        bool, _switch("--allow-outside", "Count an outcome outside the bins in the nearest one.", OUTCOMES)
+    ] = False,
+    change: Annotated[
+        list[str] | None,
+        option("--change", "BEFORE,AFTER", "Compare two questions within people. Repeatable.", OUTCOMES),
+    ] = None,
+    blank_as_zero: Annotated[bool, _switch("--blank-as-zero", "Read an empty bin as 0.", READING)] = False,
+    missing: shared.Missing = None,
+    where: shared.Where = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    out: shared.Out = None,
+    answers: Annotated[
+        Path | None,
+        option("--answers", "FILE", "Save each answer's statistics: CSV, XLSX, Stata or Parquet.", OUTPUT),
+    ] = None,
+    files: shared.Files = None,
+    figure_formats: shared.FigureFormats = shared.ALL_FORMATS,
+    as_json: AsJson = False,
+) -> None:
+    """Describe, pool, score and compare answers that are whole distributions.
+
+    Example: beliefkit analyze distribution harvest.csv --columns low,middle,high --edges 0,5,10,20 --by arm --outcome 12 --out report.html
+    """
+    from beliefkit.analysis.distributions import analyze_distribution
+    from beliefkit.reports.distributions import distribution_report, save_answers
+
+    output = shared.Output(out, files, figure_formats, as_json)
+    if answers and answers.resolve() == file.resolve():
+        raise InputError(f"--answers would overwrite {file.name}. Give another file name.")
+    named = [part for entry in columns or [] for part in _names(entry.rpartition("=")[2].replace("..", ","))]
+    expect = [*(named or [bin, value]), *filter(None, [respondent, question, by, outcome_column])]
+    table = shared.load(file, expect, where, sheet, encoding)
+    limits = _numbers(tail_limits, "--tail-limits")
+    with progress("Analysing"):
+        result = analyze_distribution(
+            table,
+            edges=_per_question(edges, "--edges", str),
+            columns=_per_question(columns, "--columns", lambda text: _columns(table, text)),
+            respondent=respondent,
+            bin=bin,
+            value=value,
+            question=question,
+            by=by,
+            outcome=_per_question(outcome, "--outcome", str),
+            outcome_column=outcome_column,
+            values=_numbers(values, "--values"),
+            bin_order=None if bin_order is None else _names(bin_order),
+            start=_numbers(start, "--start"),
+            missing=missing or (),
+            blank_as_zero=blank_as_zero,
+            allow_outside=allow_outside,
+            change=[_pair(_names(pair), "--change", "prior,posterior") for pair in change]
+            if change
+            else None,
+            fit=fit,
+            tail_limits=None if limits is None else _pair(limits, "--tail-limits", "-38,38"),
+        )
+    if answers:
+        save_answers(result, answers)
+        typer.echo(f"Wrote {answers}.", err=True)
+    output.deliver(distribution_report(result, source=table.name), result.to_dict)
+
+
+def _names(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",")]
+
+
+def _pair(items: list[Value], name: str, example: str) -> tuple[Value, Value]:
+    if len(items) != 2:
+        raise InputError(f"{name} takes two values with a comma between them, such as {example}.")
+    return items[0], items[1]
+
+
+def _numbers(text: str | None, name: str) -> list[float] | None:
+    from beliefkit.core.bins import Bins
+    from beliefkit.core.numbers import exact
+
+    if text is None:
+        return None
+    try:
+        return (
+            list(Bins.from_edges(text).edges or ())
+            if ":" in text
+            else [float(exact(x)) for x in _names(text)]
+        )
+    except (InputError, OverflowError) as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _columns(table: "Table", text: str) -> list[str]:
+    columns = []
+    for name in _names(text):
+        first, dots, last = name.partition("..")
+        if dots and not table.find(name):
+            one, two = (table.columns.index(table.column(end.strip())) for end in (first, last))
+            columns += table.columns[min(one, two) : max(one, two) + 1][:: 1 if one <= two else -1]
+        else:
+            columns.append(name)
+    return columns
+
+
+def _per_question(
+    entries: list[str] | None, name: str, read: Callable[[str], Value]
+) -> Value | dict[str, Value] | None:
+    """One value for all questions, or QUESTION=VALUE for each."""
+    if not entries:
+        return None
+    if len(entries) == 1 and "=" not in entries[0]:
+        return read(entries[0])
+    found: dict[str, Value] = {}
+    for entry in entries:
+        question, equals, text = (part.strip() for part in entry.partition("="))
+        if not equals or question in found:
+            raise InputError(
+                f"{name} {quoted(entry)}: when it is repeated, give each once as QUESTION=VALUE."
+            )
+        found[question] = read(text)
+    return found
+
+
+def register(group: typer.Typer) -> None:
+    """Add the command."""
+    group.command()(distribution)

@@ -1,0 +1,202 @@
+"""The figures of the report on distributions."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.distributions import Change, QuestionSummary
+from beliefkit.analysis.distributions.findings import NAMES
+from beliefkit.analysis.distributions.scoring import PIT_BINS
+from beliefkit.core.bins import Bins
+from beliefkit.core.numbers import plain
+from beliefkit.reports.blocks import Figure
+from beliefkit.reports.panels import colour, dots, grid, grid_size, legend_below, short
+from beliefkit.reports.style import AMBER, DASHES, HALF, INK, MUTED, TEAL, WIDE, percent_axis
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
+
+MOST_PANELS = 12
+_MOST_TICKS = 10
+
+
+def pools_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
+    """Each group's linear and log pools, with their bands and the outcome."""
+    groups = summary.groups[summary.groups["n"] > 0].head(MOST_PANELS)
+
+    def draw(canvas: "Canvas") -> None:
+        panels = grid(canvas, len(groups))
+        for axes, group, size in zip(panels, groups["group"], groups["n"], strict=True):
+            rows = summary.pools[summary.pools["group"] == group]
+            _steps(axes, rows, "linear", TEAL, "-", "Linear pool")
+            _steps(axes, rows, "log", AMBER, "--", "Log pool")
+            _mark_outcome(axes, summary)
+            _bin_axis(axes, summary.bins, unit)
+            axes.set_title(
+                f"{short(group, 30)} (n = {size:,})" if len(summary.groups) > 1 else f"n = {size:,}"
+            )
+        panels[0].set_ylim(bottom=0)
+        legend_below(canvas, panels[0])
+
+    caption = "The pooled answers, with pointwise 95% bands." + _drawing_note(
+        summary.bins, len(summary.groups)
+    )
+    return Figure(name, caption, draw, grid_size(len(groups)))
+
+
+def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
+    """How the answers' means are spread within each group."""
+    rows = summary.answers.dropna(subset="mean")
+    samples = [(key, part["mean"]) for key, part in rows.groupby("group", observed=True)][:MOST_PANELS]
+
+    def draw(canvas: "Canvas") -> None:
+        axes = canvas.subplots()
+        for place, (_, means) in enumerate(samples):
+            low, lower, median, upper, high = means.quantile([0.05, 0.25, 0.5, 0.75, 0.95])
+            axes.plot([low, high], [place] * 2, color=colour(place), linewidth=1)
+            axes.barh(place, upper - lower, 0.3, lower, color=colour(place), zorder=2)
+            axes.plot(median, place, "o", color="white", markeredgecolor=colour(place), zorder=3)
+        dots(
+            axes, pd.DataFrame(), "", [str(key) for key, _ in samples], _with_unit("Mean of an answer", unit)
+        )
+        axes.use_sticky_edges = False
+        if summary.outcome is not None:
+            axes.axvline(summary.outcome, color=INK, linewidth=1.2, label="Outcome")
+            legend_below(canvas, axes)
+
+    caption = "Disagreement: the median, middle half and 5th to 95th percentiles of the answers' means."
+    return Figure(name, caption, draw, HALF)
+
+
+def scores_figure(name: str, summary: QuestionSummary) -> Figure:
+    """Each group's mean scores beside a uniform guess."""
+    order = list(summary.scores["group"].unique()[:MOST_PANELS])
+    rows = summary.scores[summary.scores["group"].isin(order) & (summary.scores["score"] != "log_loss")]
+
+    def draw(canvas: "Canvas") -> None:
+        panels = canvas.subplots(1, rows["score"].nunique(), sharey=True)
+        for axes, (score, part) in zip(panels, rows.groupby("score", sort=False), strict=True):
+            dots(axes, part, "mean", order, f"{'Lower' if score == 'ranked_loss' else 'Higher'} is better")
+            places = part["group"].map(order.index)
+            axes.vlines(
+                part["uniform"], places - 0.5, places + 0.5, MUTED, "--", linewidth=1, label="Uniform guess"
+            )
+            axes.set_title(NAMES[score])
+        percent_axis(panels[-1].xaxis)
+        legend_below(canvas, panels[0])
+
+    return Figure(name, "Mean scores with 95% intervals.", draw, (WIDE[0], 1.5 + 0.3 * len(order)))
+
+
+def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
+    """PIT histograms: bars for one group, and steps for several."""
+    parts = list(pit.groupby("group", sort=False))[:MOST_PANELS]
+
+    def draw(canvas: "Canvas") -> None:
+        axes = canvas.subplots()
+        for place, (group, rows) in enumerate(parts):
+            if len(parts) == 1:
+                axes.bar(
+                    rows["from"], rows["share"], 1 / PIT_BINS, align="edge", color=TEAL, edgecolor="white"
+                )
+            else:
+                style = {"color": colour(place), "linestyle": DASHES[place % len(DASHES)], "linewidth": 1.6}
+                axes.stairs(rows["share"], [*rows["from"], 1], baseline=None, label=short(group, 18), **style)
+        axes.axhline(1 / PIT_BINS, color=INK, linewidth=0.9, label="Flat")
+        axes.set(
+            xlim=(0, 1), ylim=(0, None), xlabel="Probability put below the outcome", ylabel="Share of answers"
+        )
+        percent_axis(axes.xaxis, axes.yaxis)
+        legend_below(canvas, axes)
+
+    return Figure(name, caption, draw, HALF)
+
+
+def change_pools_figure(name: str, change: Change, unit: str = "") -> Figure:
+    """Each group's linear pool before and after."""
+    sizes = change.people.groupby("group", observed=True).size().head(MOST_PANELS)
+
+    def draw(canvas: "Canvas") -> None:
+        panels = grid(canvas, len(sizes))
+        for axes, (group, size) in zip(panels, sizes.items(), strict=True):
+            rows = change.pools[change.pools["group"] == group]
+            for question, ink, dash in ((change.before, MUTED, "--"), (change.after, TEAL, "-")):
+                label = f"Question {short(question)}"
+                _steps(axes, rows[rows["question"] == question], "linear", ink, dash, label)
+            _bin_axis(axes, change.bins, unit)
+            axes.set_title(f"{short(group, 30)} (n = {size:,})" if len(sizes) > 1 else f"n = {size:,}")
+        panels[0].set_ylim(bottom=0)
+        legend_below(canvas, panels[0])
+
+    caption = "The same people's average answers to both questions, with pointwise 95% bands."
+    groups = change.people["group"].nunique()
+    return Figure(name, caption + _drawing_note(change.bins, groups), draw, grid_size(len(sizes)))
+
+
+def change_figure(name: str, change: Change) -> Figure:
+    """Each group's mean change in each measure."""
+    order = list(change.groups["group"].unique()[:MOST_PANELS])
+    rows = change.groups[change.groups["group"].isin(order)]
+
+    def draw(canvas: "Canvas") -> None:
+        panels = canvas.subplots(1, rows["measure"].nunique(), sharey=True, squeeze=False)[0]
+        for axes, (measure, part) in zip(panels, rows.groupby("measure", sort=False), strict=True):
+            dots(axes, part, "change", order, "Change")
+            axes.axvline(0, color=INK, linewidth=0.9)
+            axes.set_title(NAMES[measure])
+
+    caption = "Mean change within people, with 95% intervals."
+    return Figure(name, caption, draw, (WIDE[0], 1.2 + 0.3 * len(order)))
+
+
+def _steps(axes: "Axes", rows: pd.DataFrame, pool: str, ink: str, dash: str, label: str) -> None:
+    edges = np.arange(len(rows) + 1)
+    if rows[f"{pool}_low"].notna().all():
+        band = {"baseline": rows[f"{pool}_low"].to_numpy(), "fill": True, "alpha": 0.18, "linewidth": 0}
+        axes.stairs(rows[f"{pool}_high"], edges, color=ink, **band)
+    axes.stairs(rows[pool], edges, baseline=None, color=ink, linestyle=dash, linewidth=1.5, label=label)
+
+
+def _mark_outcome(axes: "Axes", summary: QuestionSummary) -> None:
+    index, edges = summary.true_bin, summary.bins.edges
+    if index is None:
+        return
+    place, label = 0.5, "True bin"
+    if summary.outcome is not None and edges:
+        label = f"Outcome: {plain(summary.outcome)}"
+        if math.isfinite(width := edges[index + 1] - edges[index]):
+            place = min(max((summary.outcome - edges[index]) / width, 0), 1)
+    axes.axvline(index + place, color=INK, linewidth=1.2, label=label)
+
+
+def _bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
+    if bins.edges is None:
+        places = range(0, len(bins), math.ceil(len(bins) / _MOST_TICKS))
+        slant = {"rotation": 35, "ha": "right"} if sum(len(bins.labels[k]) for k in places) > 30 else {}
+        axes.set_xticks([k + 0.5 for k in places], [short(bins.labels[k], 16) for k in places], **slant)
+    else:
+        names = {k: plain(edge).replace("-", "−") for k, edge in enumerate(bins.edges) if math.isfinite(edge)}
+        most = min(_MOST_TICKS, max(3, 36 // max(map(len, names.values()))))
+        step = next(n for n in (1, 2, 5, 10, 20, 25, 50, 100) if len(names) <= n * most)
+        shown = list(names)[::step]
+        axes.set_xticks(shown, [names[k] for k in shown])
+    axes.set(xlim=(0, len(bins)), xlabel=unit)
+    percent_axis(axes.yaxis)
+    if (place := axes.get_subplotspec()) and place.is_first_col():
+        axes.set_ylabel("Probability")
+
+
+def _drawing_note(bins: Bins, groups: int) -> str:
+    widths = np.diff(bins.edges or (0, 1))
+    unequal = bins.is_open or not np.allclose(widths, widths[0])
+    note = (
+        " The bins differ in width but are drawn alike: heights are probabilities, not densities." * unequal
+    )
+    return note + f" The first {MOST_PANELS} of {groups} groups are shown." * int(groups > MOST_PANELS)
+
+
+def _with_unit(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit else label
