@@ -1,0 +1,78 @@
+import { binList } from "../bin-list";
+import type { DistributionInput } from "../distribution";
+import { along, html, set, write } from "../dom";
+import { keySteps, onDrag, onKeys, type Point } from "../gestures";
+import { apportion, clamp, isList, tidy, times } from "../numbers";
+
+/** One independent slider for each bin. */
+export const sliders: DistributionInput<number[]> = (context) => {
+  const { bins, chart, ceiling, say, total, data, draft } = context;
+  const { list, cells, inRows, layout } = binList(context, 24);
+  const setWeight = (bin: number, weight: number) =>
+    draft(
+      "set",
+      data().map((old, index) => (index === bin ? weight : old)),
+    );
+
+  const controls = cells.map((cell, bin) => {
+    const slider = html("div", cell, "bin-slider", {
+      role: "slider",
+      tabindex: 0,
+      "aria-label": bins.labels[bin],
+      "aria-readonly": context.readonly,
+    });
+    const track = html("div", slider, "track");
+    html("div", track, "fill");
+    html("div", track, "thumb");
+    const mirrored = () => getComputedStyle(track).direction === "rtl";
+
+    const drag = (press: Point) => {
+      const [rows, flipped] = [inRows(), mirrored()];
+      const fraction = ({ x, y }: Point) => (rows ? (flipped ? 1 - x : x) : y);
+      chart.choose(bin);
+      return {
+        holding: !rows && Math.abs(press.y - data()[bin] / ceiling) * press.height <= press.reach,
+        move: (point: Point) => setWeight(bin, context.weightAt(fraction(point))),
+      };
+    };
+    onDrag(context, slider, drag, track);
+    onKeys(context, slider, (event) => {
+      const backwards = /Left|Right/.test(event.key) && mirrored();
+      const steps = (keySteps(event) * (backwards ? -1 : 1)) / (event.shiftKey ? 10 : 1);
+      if (steps) setWeight(bin, clamp(tidy(data()[bin] + steps * (total ? 1 : ceiling / 100)), 0, ceiling));
+      return steps;
+    });
+    return { slider, track, chance: html("span", cell, "chance"), drawn: -1 };
+  });
+
+  return {
+    hint: say("hint_sliders"),
+    categories: true,
+    totals: true,
+    empty: times(bins.count, () => 0),
+    ceiling: () => ceiling,
+    answer: (weights) => weights.slice(),
+    from: (given) => (total ? apportion(given, total * 10).map((tenths) => tenths / 10) : context.fit(given)),
+    accepts: (saved) => isList(saved, bins.count),
+    layout(width) {
+      layout(width);
+      // In columns the sliders lie over their bars. Moving a node drops its focus, so it is done only when needed.
+      const parent = inRows() ? context.stage : chart.plot;
+      if (list.parentNode !== parent) parent.appendChild(list);
+      for (const { slider } of controls)
+        set(slider, { "aria-orientation": inRows() ? "horizontal" : "vertical" });
+    },
+    draw(weights, underWay) {
+      controls.forEach((control, bin) => {
+        const fraction = clamp(weights[bin] / ceiling);
+        const moved = control.drawn !== fraction;
+        const chance = say.percent(context.chance(bin));
+        write(control.chance, chance);
+        if (moved) control.track.style.setProperty("--at", along(fraction));
+        if (moved || !underWay)
+          set(control.slider, { "aria-valuenow": tidy(fraction * 100), "aria-valuetext": chance });
+        control.drawn = fraction;
+      });
+    },
+  };
+};

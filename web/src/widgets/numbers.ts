@@ -1,0 +1,46 @@
+export const clamp = (value: number, low = 0, high = 1) => Math.min(high, Math.max(low, value));
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+export const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
+
+/** Drop the dust of binary arithmetic, so that three steps of 0.1 are 0.3. */
+export const tidy = (value: number) => Math.round(value * 1e9) / 1e9;
+export const snap = (value: number, step: number) => tidy(Math.round(value / step) * step);
+
+export const isWeight = (value: unknown): value is number =>
+  typeof value === "number" && value >= 0 && value <= 1e15;
+export const isWhole = (value: unknown, highest: number): value is number =>
+  isWeight(value) && Number.isInteger(value) && value <= highest;
+export const isList = (value: unknown, length: number, test: (item: unknown) => boolean = isWeight) =>
+  Array.isArray(value) && value.length === length && Array.from(value).every(test);
+
+/** Whole numbers in proportion to `weights` that add up to `total`, by largest remainder. */
+export function apportion(weights: number[], total: number): number[] {
+  const all = sum(weights);
+  const exact = weights.map((weight) => tidy((weight * total) / (all || 1)));
+  const counts = exact.map(Math.floor);
+  const order = times(weights.length, (index) => index).sort(
+    (a, b) => (exact[b] % 1) - (exact[a] % 1) || a - b,
+  );
+  for (const index of order.slice(0, all && total - sum(counts))) counts[index]++;
+  return counts;
+}
+
+// The zeros of the Arabic, Persian, Devanagari, Bengali and full-width digits.
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xff10];
+
+/** What a respondent meant by `text`, with either decimal mark and any of the digits above. NaN if unclear. */
+export function typedNumber(text: string, decimalComma: boolean): number {
+  const typed = text
+    .replace(/[^ -~]/g, (character) => {
+      const digits = ZEROS.map((zero) => character.charCodeAt(0) - zero);
+      return String(digits.find((digit) => digit >= 0 && digit < 10) ?? character);
+    })
+    .replace(/[\u200e\u200f\u061c]/g, "")
+    .replace(/[%٪]\s*$/, "")
+    .trim();
+  // "1,250" in English, like "1.250" in Spanish, could be either a thousand and more or one and a quarter.
+  const grouped = /^[1-9]\d{0,2}([.,])\d{3}$/.exec(typed);
+  if (grouped && (grouped[1] === ",") !== decimalComma) return NaN;
+  return /^(\d+[.,٫،]?\d*|[.,٫،]\d+)$/.test(typed) ? Number(typed.replace(/[,٫،]/, ".")) : NaN;
+}

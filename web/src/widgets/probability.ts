@@ -1,0 +1,118 @@
+import { choice, wholeNumber } from "./attributes";
+import type { Context, View } from "./contract";
+import { html, set, write } from "./dom";
+import { BeliefElement, type Question, SHARED_ATTRIBUTES } from "./element";
+import { keySteps, onKeys } from "./gestures";
+import { PROBABILITY_INPUTS } from "./inputs";
+import { clamp, isWhole } from "./numbers";
+
+const LARGEST_SCALE = 1000;
+
+export interface ProbabilityContext<Data> extends Context<Data> {
+  /** Reports are whole numbers from 0 to this. */
+  scale: number;
+  /** The names of the two outcomes. */
+  yes: string;
+  no: string;
+  /** What the lowest and the highest report mean. */
+  ends: [string, string];
+  /** The report in large type. An input may move it. */
+  headline: HTMLElement;
+  /** A report in words, for screen readers. */
+  spoken(report: number | null): string;
+}
+
+export type ProbabilityInput<Data> = (context: ProbabilityContext<Data>) => View<Data, number>;
+export type Report = number | null;
+
+/** The parts of a view that are the same for every input whose data is just the report. */
+export const plainReport = (scale: number) => ({
+  empty: null,
+  from: (report: number) => report,
+  answer: (report: Report) => report,
+  accepts: (data: unknown) => data === null || isWhole(data, scale),
+});
+
+/** Make `node` a slider for the keyboard and screen readers. Returns the function that updates it. */
+export function reportSlider(
+  context: ProbabilityContext<Report>,
+  node: HTMLElement,
+): (report: Report) => void {
+  const { scale, label, readonly } = context;
+  set(node, { role: "slider", tabindex: 0, "aria-label": label, "aria-readonly": readonly });
+  onKeys(context, node, (event) => {
+    const steps = keySteps(event);
+    const report = context.data();
+    // With no report to step from, the first key lands on the end it leads away from.
+    const first = Math.abs(steps) === 1 ? (steps > 0 ? 0 : scale) : steps > 0 ? steps : scale + steps;
+    if (steps) context.draft("set", clamp(report === null ? first : report + steps, 0, scale));
+    return steps;
+  });
+  return (report) =>
+    set(node, {
+      "aria-valuemax": scale,
+      "aria-valuenow": report ?? 0,
+      "aria-valuetext": context.spoken(report),
+    });
+}
+
+/** Say under an input what its two ends mean. */
+export function labelEnds({ stage, say, scale, ends }: Omit<ProbabilityContext<never>, "data">): void {
+  const row = html("div", stage, "ends");
+  ends.forEach((text, index) => {
+    const end = html("span", row);
+    write(html("b", end), say.number(index * scale));
+    write(html("bdi", end), text);
+  });
+}
+
+/** `<belief-probability>`: asks for the chance of one event, as a whole number from 0 to `scale`. */
+export class BeliefProbability extends BeliefElement<number> {
+  static get observedAttributes(): string[] {
+    return [...SHARED_ATTRIBUTES, "scale", "yes-label", "no-label"];
+  }
+
+  protected ask(context: Context<unknown>): Question<number> {
+    const { say, stage } = context;
+    const [input, create] = choice(this, PROBABILITY_INPUTS, "buttons");
+    const scale = wholeNumber(this, "scale", 1, LARGEST_SCALE) ?? 10;
+    const start = wholeNumber(this, "start", 0, scale);
+    const [yesLabel, noLabel] = [this.getAttribute("yes-label"), this.getAttribute("no-label")];
+    const [yes, no] = [yesLabel || say("yes"), noLabel || say("no")];
+    const headline = html("div", stage, "headline");
+    const [big, small] = [html("b", headline), html("span", headline)];
+    const percent = (report: number) => say.percent(report / scale);
+    const outOf = (report: Report) =>
+      report === null ? say("unanswered") : say("out_of", { count: report, scale });
+
+    const view = create({
+      ...context,
+      scale,
+      yes,
+      no,
+      ends: [noLabel || say("surely_no"), yesLabel || say("surely_yes")],
+      headline,
+      spoken: (report) => outOf(report) + (report === null ? "" : `, ${percent(report)}`),
+    }) as View<unknown, number>;
+
+    return {
+      ...view,
+      input,
+      shape: String(scale),
+      start,
+      confirmable: start !== null,
+      refusal: (value) => (isWhole(value, scale) ? "" : `a whole number from 0 to ${scale}`),
+      value: (report) => report,
+      readout: (report) =>
+        say("readout_probability", { yes, no, chance: percent(report), rest: percent(scale - report) }),
+      problem: (data) => view.problem?.(data) || (view.answer(data) === null ? say("required") : ""),
+      draw: (data, underWay) => {
+        const report = view.answer(data);
+        write(big, report === null ? "?" : percent(report));
+        write(small, outOf(report));
+        headline.classList.toggle("blank", report === null);
+        view.draw(data, underWay);
+      },
+    };
+  }
+}
