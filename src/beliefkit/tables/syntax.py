@@ -11,7 +11,7 @@ MAX_DEPTH = 200
 
 _PIECE = re.compile(
     r"""`(?P<ticked>[^`]*)`|(?P<text>"[^"]*"|'[^']*')|(?P<number>\d[\w.]*)|(?P<word>[^\W\d][\w.]*)"""
-    r"|(?P<sign>&&?|\|\|?|[<>=!~]=|<>|[=!^−])"
+    r"|(?P<sign>&&?|\|\|?|[<>=!~]=|<>|[=!^−:])"
 )
 # As Stata, R and SQL users write them.
 _SIGNS = {"&": " and ", "&&": " and ", "|": " or ", "||": " or ", "!": " not ", "=": "==", "~=": "!="}

@@ -1,0 +1,180 @@
+"""Reports, outcomes and groups from a user's columns. What is not clearly valid is never scored."""
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.result import Finding, count
+from beliefkit.core.numbers import plain
+from beliefkit.errors import InputError, listed, quoted
+from beliefkit.tables import Table, blank_codes
+from beliefkit.tables.cells import BLANKS, cell_text, number_or_none
+from beliefkit.tables.missing import Codes, holds_code, split_codes
+
+MAX_SCALE = 10_000
+# With the words that spreadsheets and forms use in French, Spanish, Portuguese and German.
+YES = (
+    "1",
+    "yes",
+    "y",
+    "true",
+    "t",
+    "oui",
+    "vrai",
+    "sí",
+    "si",
+    "verdadero",
+    "sim",
+    "verdadeiro",
+    "ja",
+    "wahr",
+)
+NO = ("0", "no", "n", "false", "f", "non", "faux", "falso", "não", "nao", "nein", "falsch")
+TRUTHS = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
+NO_OUTCOME = ("0.5", "tie", "draw", "void", "pending", "unknown", "don't know", "dk", "refused", "99", "999")
+
+
+def apply_codes(
+    table: Table, codes: Codes, report: str, outcome: str | None, others: list[str], scale: int
+) -> tuple[Table, list[Finding]]:
+    """Blank the missing-value codes, taking care of those that are also possible reports."""
+    entries, warnings = [], []
+    for column, code in split_codes(table, codes):
+        number = number_or_none(code)
+        if column is None and number is not None and 0 <= number <= scale:
+            if outcome and 0 < number < 1 and holds_code(table, outcome, code).any():
+                column = outcome  # a tie, which must not take every report of one half with it
+            elif lost := int(holds_code(table, report, code).sum()):
+                text = (
+                    f"The missing code {code} is also a possible report, and took out "
+                    f"{count(lost, 'report')}. If it is meant for another column, write --missing "
+                    f"COLUMN={code}."
+                )
+                warnings.append(Finding(text, warning=True))
+        entries.append(code if column is None else f"{column}={code}")
+    return blank_codes(table, entries, [report, *filter(None, [outcome]), *others]), warnings
+
+
+def read_reports(table: Table, column: str, scale: int) -> tuple[pd.Series, int, list[Finding]]:
+    """Reports on their scale, NaN where blank; the scale; and warnings if they do not look like it."""
+    reports, faults = table.parse(column, percent_of=scale)
+    if len(faults):
+        code = table.texts(column)[faults.index[0]]
+        table.numbers(column, percent_of=scale, hint=_offer_missing(code))
+    if (off := (reports < 0) | (reports > scale)).any():
+        above = reports[reports > scale]
+        wider = next((top for top in (10, 100, 1000) if above.max() <= top), None)
+        hints = [_offer_missing(table.texts(column)[off].iloc[0])]
+        if wider:
+            hints.insert(len(above.unique()) < 3, f"If reports run from 0 to {wider}, add --scale {wider}.")
+        raise InputError(f"{table.locate(column, off)} is off the 0–{scale} scale. {' '.join(hints)}")
+    given = reports.dropna()
+    between = int((~np.isclose(given, given.round(), rtol=0, atol=1e-6)).sum())
+    percentages = 0
+    if not pd.api.types.is_numeric_dtype(table.frame[table.column(column)]):
+        percentages = int(table.texts(column).str.contains("[%٪％]").sum())
+    if percentages and percentages == len(given):
+        if between and scale not in (1, 100):
+            text = "Every report is written as a percentage, so reports are shown on a 0–100 scale."
+            return table.numbers(column, percent_of=100), 100, [Finding(text)]
+        return reports, scale, []
+    doubt = _scale_doubt(given, scale, between)
+    if percentages and scale != 100:
+        doubt = (
+            f"{percentages:,} of {len(given):,} reports have a % sign. The others were read on the 0–{scale} "
+            "scale; if they are percentages too, add --scale 100."
+        )
+    return reports, scale, [Finding(doubt, warning=True)] if doubt else []
+
+
+def _scale_doubt(given: pd.Series, scale: int, between: int) -> str:
+    top = given.max()
+    for likely in (1, 10):
+        if likely * 4 <= scale and 0 < top <= likely and (between or len(given) >= 5):
+            return (
+                f"The reports do not look like a 0–{scale} scale: the highest is {plain(top)}, which was "
+                f"read as {plain(100 * top / scale)}%. If they run from 0 to {likely}, add --scale {likely}."
+            )
+    if between and 1 < scale < 100:
+        return f"{between:,} of {len(given):,} reports lie between the steps of the 0–{scale} scale."
+    return ""
+
+
+def read_outcomes(table: Table, column: str, event_value: object = None) -> pd.Series:
+    """1 where the event happened, 0 where it did not, and NaN where the cell is blank."""
+    codes, labels = _words(table.texts(column)), _words(table.labelled(column))
+    if event_value is not None:
+        return _two_labels(table, column, codes, labels, cell_text(event_value))
+    outcomes = labels.map(TRUTHS).fillna(codes.map(TRUTHS)).astype(float)
+    if (bad := outcomes.isna() & codes.notna()).any():
+        seen = labels.dropna().unique()
+        hint = _offer_missing(table.texts(column)[bad].iloc[0], table.column(column))
+        if len(seen) <= 2 or outcomes.isna().all():
+            hint = f"Say which of {listed(seen, 5)} is the event with --event-value. {hint}"
+        raise InputError(f"{table.locate(column, bad)} is not 1/0, yes/no or true/false. {hint}")
+    return outcomes
+
+
+def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, event: str) -> pd.Series:
+    word = _word(event)
+    happened = (labels == word) | (codes == word)
+    if not happened.any() and word in TRUTHS:
+        happened = labels.map(TRUTHS) == TRUTHS[word]
+    others = labels[~happened].value_counts()
+    usable = [
+        label for label in others.index if label not in NO_OUTCOME and (number_or_none(label) or 0) >= -1
+    ]
+    if not happened.any() and len(usable) > 1:
+        raise InputError(
+            f"{table.name}, column {quoted(table.column(column))}: no outcome is {quoted(event)}. "
+            f"Give one of {listed(usable)} as --event-value."
+        )
+    if (bad := labels.notna() & ~happened & ~labels.isin(usable[:1])).any():
+        hint = _offer_missing(table.texts(column)[bad].iloc[0], table.column(column))
+        other = quoted(usable[0]) if usable else "its opposite"
+        raise InputError(f"{table.locate(column, bad)} is neither {quoted(event)} nor {other}. {hint}")
+    return happened.astype(float).where(labels.notna())
+
+
+def read_groups(table: Table, column: str) -> pd.Series:
+    """A column as categories in a natural order. Spellings that differ only in letter case are one group."""
+    texts, labels = table.texts(column), table.value_labels.get(table.column(column), {})
+    names: dict[str, str] = {}
+    keys = {text: _word(text) for text in texts.value_counts().index}
+    for text, key in keys.items():  # the commonest spelling first
+        if key is not None:
+            names.setdefault(key, labels.get(text) or (text if number_or_none(text) is None else key))
+    order = sorted(names, key=lambda key: (number_or_none(key) is None, number_or_none(key) or 0, key))
+    shown = list(dict.fromkeys(names[key] for key in order))
+    return texts.map({text: names[key] for text, key in keys.items() if key is not None}).astype(
+        pd.CategoricalDtype(shown)
+    )
+
+
+def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
+    """A number for each row's cluster. A row that is `needed` must have one."""
+    texts = table.texts(column)
+    if (blank := texts.str.lower().isin(BLANKS) & needed).any():
+        raise InputError(
+            f"{table.locate(column, blank)} names no cluster. Fill it in, or leave such rows out with "
+            f"--where 'not missing(`{table.column(column)}`)'."
+        )
+    return pd.Series(pd.factorize(texts)[0], index=texts.index)
+
+
+def _word(text: str) -> str | None:
+    """A label's spelling for comparison: " Yes" is "yes", "1.0" is "1", and NA is nothing."""
+    number = number_or_none(text)
+    if number is not None:
+        return text if text.isdigit() else plain(number)
+    return None if text.lower() in BLANKS else text.strip().casefold().removesuffix(".")
+
+
+def _words(texts: pd.Series) -> pd.Series:
+    codes, distinct = pd.factorize(texts)
+    return pd.Series(pd.array([_word(text) for text in distinct], texts.dtype).take(codes), texts.index)
+
+
+def _offer_missing(code: str, column: str = "") -> str:
+    entry = f"{column}={code[:40]}" if column and code[:1].isdigit() else code[:40]
+    entry = entry if all(sign.isalnum() or sign in "-_=." for sign in entry) else f'"{entry}"'
+    return f"If it marks a tie or no answer, leave such rows out with --missing {entry}."

@@ -1,0 +1,84 @@
+"""`beliefkit analyze binary`."""
+
+from typing import Annotated
+
+import typer
+
+from beliefkit.cli.commands.analyze import shared
+from beliefkit.cli.commands.analyze.shared import option
+from beliefkit.cli.common import AsJson, progress
+
+PAYMENTS = "Payment check"
+Column = str | None
+
+
+def binary(
+    file: shared.DataFile,
+    report: Annotated[str, option("--report", "COL", "The reported probability.")] = "belief_report",
+    outcome: Annotated[str, option("--outcome", "COL", "1/0, yes/no or true/false.")] = "event_occurred",
+    no_outcome: Annotated[bool, typer.Option("--no-outcome", help="No outcome is known yet.")] = False,
+    scale: Annotated[int, option("--scale", "N", "Reports run from 0 to N: 10, 100, or 1.")] = 10,
+    event_value: Annotated[
+        str | None, option("--event-value", "V", "The label that means it happened.")
+    ] = None,
+    cluster: Annotated[Column, option("--cluster", "COL", "Cluster errors, as by event or village.")] = None,
+    se: Annotated[
+        str, option("--se", "HC1|HC2", "Robust errors as in Stata (HC1) or estimatr (HC2).")
+    ] = "HC1",
+    decision: Annotated[
+        str | None, option("--decision", "FORMULA", 'Such as "plant ~ belief_report + age + C(female)".')
+    ] = None,
+    by: Annotated[Column, option("--by", "COL", "Compare arms or other groups.")] = None,
+    order: Annotated[Column, option("--order", "COL", "Which came first, belief or decision.")] = None,
+    draw: Annotated[Column, option("--draw", "COL", "The lottery's draw. Default: q_draw.", PAYMENTS)] = None,
+    won: Annotated[Column, option("--won", "COL", "Who won. Default: won_bsr.", PAYMENTS)] = None,
+    chance: Annotated[
+        Column, option("--chance", "COL", "The chance to win. Default: win_prob.", PAYMENTS)
+    ] = None,
+    faces: Annotated[
+        int | None, option("--faces", "N", "Draws are whole numbers from 1 to N.", PAYMENTS)
+    ] = None,
+    where: shared.Where = None,
+    missing: shared.Missing = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    out: shared.Out = None,
+    files: shared.Files = None,
+    figure_formats: shared.FigureFormats = shared.ALL_FORMATS,
+    as_json: AsJson = False,
+) -> None:
+    """Probabilities of events: spread, accuracy, calibration, decisions, arms and payments.
+
+    Example: beliefkit analyze binary survey.dta --report p_rain --outcome rained --out report.html
+    """
+    from beliefkit.analysis.events import analyze_binary
+    from beliefkit.reports.events import binary_report
+
+    output = shared.Output(out, files, figure_formats, as_json)
+    table = shared.load(file, [report, outcome, *filter(None, [cluster, by, order])], where, sheet, encoding)
+    with progress("Analysing") as advance:
+        result = analyze_binary(
+            table,
+            report=report,
+            outcome=None if no_outcome else outcome,
+            scale=scale,
+            event_value=event_value,
+            missing=missing or (),
+            cluster=cluster,
+            se=se,
+            decision=decision,
+            by=by,
+            order=order,
+            draw=draw,
+            won=won,
+            chance=chance,
+            faces=faces,
+            progress=advance,
+        )
+    source = f"{file.name}, rows where {where}" if where else file.name
+    output.deliver(binary_report(result, subtitle=source), result.to_dict)
+
+
+def register(group: typer.Typer) -> None:
+    """Add the command."""
+    group.command()(binary)

@@ -1,0 +1,116 @@
+"""Figures for reported probabilities."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from beliefkit.analysis.events.calibration import Calibration
+from beliefkit.analysis.events.reliability import Reliability
+from beliefkit.analysis.events.spread import MIDPOINT_LIMIT, Spread
+from beliefkit.reports.document import Figure
+from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, TINT, percent_axis
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure as Canvas
+
+SQUARE = (HALF[0], 4.3)
+LABEL_CHARACTERS = 24
+
+
+def histogram(name: str, spread: Spread, truth: float | None = None, truth_label: str = "") -> Figure:
+    """The share of reports at each value, with the flagged focal values marked."""
+    counts, scale = spread.counts, spread.scale
+    marked = counts["report"].isin(spread.focal.loc[spread.focal["flagged"], "report"])
+    marked |= (counts["report"] == scale / 2) & spread.midpoint.flagged
+
+    def draw(canvas: "Canvas") -> None:
+        axes = canvas.subplots()
+        step = counts["report"].iloc[1] - counts["report"].iloc[0]
+        axes.bar(counts["report"], counts["share"], step * 0.85, color=np.where(marked, AMBER, TEAL))
+        if spread.midpoint.flagged:
+            axes.axhline(MIDPOINT_LIMIT, color=MUTED, linestyle="--", linewidth=1)
+        if truth is not None:
+            axes.axvline(truth * scale, color=INK, linewidth=1.2, label=truth_label)
+            axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+        axes.set_xticks(np.arange(scale + 1) if 1 < scale <= 12 else np.linspace(0, scale, 11))
+        axes.set(xlabel=f"Report (0–{scale})", ylabel="Share of reports")
+        percent_axis(axes.yaxis)
+
+    caption = f"The distribution of reports (n = {spread.n:,})."
+    caption += " Amber marks excess mass at a focal value." * bool(marked.any())
+    caption += " The dashed line is the 30% limit for the midpoint." * spread.midpoint.flagged
+    return Figure(f"{name}-reports", caption, draw)
+
+
+def binned_reliability(name: str, diagram: Reliability, line: Calibration) -> Figure:
+    """Event rates by report, with the calibration regression."""
+
+    def draw(canvas: "Canvas") -> None:
+        axes, bins = _unit_square(canvas), diagram.bins
+        ends = np.array([0, 1])
+        axes.plot(ends, line.intercept + line.slope * ends, color=AMBER, linewidth=1.5, label="Regression")
+        axes.vlines(bins["mean_report"], bins["low"], bins["high"], color=TEAL, linewidth=1)
+        area = 14 + 70 * bins["n"] / bins["n"].max()
+        axes.scatter(bins["mean_report"], bins["event_rate"], area, TEAL, zorder=3, label="Observed")
+        _legend(canvas)
+
+    caption = "Event rates by report, with 95% intervals. Larger dots hold more reports."
+    return Figure(f"{name}-calibration", caption, draw, SQUARE)
+
+
+def isotonic_reliability(name: str, diagram: Reliability) -> Figure:
+    """The isotonic curve with its band."""
+
+    def draw(canvas: "Canvas") -> None:
+        axes, curve = _unit_square(canvas), diagram.curve
+        axes.plot(curve["report"], curve["event_rate"], color=TEAL, label="Isotonic fit")
+        axes.fill_between(
+            curve["report"], curve["low"], curve["high"], color=TINT, linewidth=0, label="95% band"
+        )
+        _legend(canvas)
+
+    band = {
+        "consistency": "If reports were calibrated, the curve would lie in the band at 95% of reports.",
+        "confidence": "The band is a pointwise 95% interval for the curve, from resampling clusters.",
+    }[diagram.band]
+    return Figure(
+        f"{name}-isotonic", f"The best-fitting rising curve, which needs no bins. {band}", draw, SQUARE
+    )
+
+
+def intervals(name: str, caption: str, rows: pd.DataFrame, axis: str, *, shares: bool = False) -> Figure:
+    """Estimates with their intervals, one per line. `rows` has `group`, `mean`, `low` and `high`."""
+
+    def draw(canvas: "Canvas") -> None:
+        axes, places = canvas.subplots(), np.arange(len(rows))
+        bounds = rows[["low", "high"]].clip(0, 1) if shares else rows
+        axes.hlines(places, bounds["low"], bounds["high"], color=TEAL, linewidth=1.5)
+        axes.plot(rows["mean"], places, "o", color=TEAL)
+        labels = [
+            text if len(text) <= LABEL_CHARACTERS else f"{text[:LABEL_CHARACTERS]}…" for text in rows["group"]
+        ]
+        axes.set_yticks(places, labels, color=INK)
+        axes.tick_params(axis="y", length=0)
+        axes.set(xlabel=axis, ylim=(len(rows) - 0.5, -0.5))
+        axes.grid(visible=False, axis="y")
+        axes.grid(axis="x")
+        axes.locator_params(axis="x", nbins=5)
+        if shares:
+            percent_axis(axes.xaxis)
+
+    return Figure(name, caption, draw, (HALF[0], 1 + 0.32 * len(rows)))
+
+
+def _unit_square(canvas: "Canvas") -> "Axes":
+    axes = canvas.subplots()
+    axes.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1, label="Calibrated")
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xlabel="Reported probability", ylabel="Event rate")
+    axes.grid(axis="both")
+    percent_axis(axes.xaxis, axes.yaxis)
+    return axes
+
+
+def _legend(canvas: "Canvas") -> None:
+    canvas.legend(loc="outside upper right", ncols=3)

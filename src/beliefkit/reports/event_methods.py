@@ -1,0 +1,57 @@
+"""The methods paragraphs of reports on probabilities. docs/methods/events.md has the formulas."""
+
+FOCAL = (
+    "Focal values. The count at each end and at the middle of the scale is set against its neighbours (on "
+    "0–100, the next multiples of 10) by a one-sided binomial test with Holm's correction. A value is in "
+    "excess if p < 0.05 and it is at least 25% commoner than a neighbour. The test assumes independent "
+    "reports and beliefs that are spread smoothly; people who are truly certain also pile up at the ends."
+)
+HEAPING = (
+    "Heaping. Reports at the multiples of 5 or 10 between the ends are set against those one and two points "
+    "away by a one-sided binomial test. Beliefs about urns and other stated chances may truly be round."
+)
+BRIER = (
+    "Brier score. The mean of (p − y)², where p is the report divided by its scale and y is 1 if the event "
+    "happened. Intervals of means are t intervals, cluster-robust where clusters are given."
+)
+DECOMPOSITION = (
+    "Decompositions. The isotonic one is the CORP decomposition of Dimitriadis, Gneiting and Jordan (2021). "
+    "Murphy's (1973) groups equal reports, or uses ten bins if there are more than 101 different reports, "
+    "which leaves a remainder. In a sample, miscalibration is above 0 even for calibrated reports."
+)
+CALIBRATION = (
+    "Calibration. The outcome is regressed on the reported probability by least squares, and a Wald F test "
+    "asks whether the intercept is 0 and the slope 1. Noise in reports lowers the slope just as "
+    "overconfidence does."
+)
+ERRORS = (
+    "Standard errors. HC1 and HC2 errors allow for unequal variances, and are tested on n − k degrees of "
+    "freedom. Clustered errors (CR1) have Stata's small-sample factor, and one degree of freedom less than "
+    "there are clusters."
+)
+RELIABILITY = (
+    "Reliability diagrams. Reports are grouped by value, or in ten bins if there are more than 21 values, "
+    "with Wilson intervals (on the effective sample size, if clustered). The band of the isotonic curve "
+    "comes from 999 seeded resamples: of outcomes drawn with the reported probabilities, or of whole "
+    "clusters."
+)
+DECISION = (
+    "Decision regression. Least squares on the rows that have every variable; for a yes/no decision this "
+    "is a linear probability model. Groups are compared with their first level."
+)
+GROUPS = (
+    "Comparisons of reports. Each pair of groups is compared by Welch's test, or by a regression with "
+    "clustered errors where clusters are given. Holm's correction covers all the tests in one table. "
+    "Cohen's d uses the pooled standard deviation. A difference is causal only if the groups were "
+    "randomised."
+)
+PAYMENT_RULES = (
+    "Payment rule. Each payment is recomputed under each known rule: a draw wins if it is at most the "
+    "chance. The rule with the fewest mismatches is named if it explains 90% of the records. Without "
+    "draws, recorded chances are compared, and without those a rule must make the wins 100 times likelier "
+    "than any other. A rule is truthful if every belief has itself as its only best report."
+)
+WINS = (
+    "Wins. The number of wins is set against its exact distribution given each lottery's chance (its normal "
+    "limit above 2,000 lotteries), and is flagged if the two-sided p is below 0.01."
+)

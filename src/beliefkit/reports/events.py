@@ -1,0 +1,206 @@
+"""The report on reported probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from beliefkit.analysis.events import BinaryAnalysis, Decision
+from beliefkit.analysis.events.accuracy import Accuracy
+from beliefkit.analysis.events.groups import BRIER, REPORT, Groups
+from beliefkit.analysis.events.payments import PaymentCheck
+from beliefkit.analysis.events.regression import describe_errors
+from beliefkit.analysis.events.spread import Spread
+from beliefkit.analysis.result import figure, p_value, percent
+from beliefkit.reports import event_figures as figures
+from beliefkit.reports import event_methods as methods
+from beliefkit.reports.document import Figure, Report, Section, Table
+
+MOST_PLOTTED_GROUPS = 30
+HEADINGS = {
+    "coef": "Coefficient",
+    "d": "Cohen's d",
+    "even_share": "If spread evenly",
+    "expected_share": "At a neighbour",
+    "flagged": "Excess",
+    "high": "95% high",
+    "low": "95% low",
+    "multiple": "Multiples of",
+    "n": "n",
+    "p": "p",
+    "p_holm": "p (Holm)",
+    "sd": "SD",
+    "se": "SE",
+    "t": "t",
+}
+SHARES = ("share", "expected_share", "even_share", "mean_report", "event_rate")
+
+Blocks = list[str | Figure | Table]
+
+
+def binary_report(
+    result: BinaryAnalysis, *, title: str = "Reported probabilities", subtitle: str = ""
+) -> Report:
+    """The report of `analyze_binary`. Call `.save("report.html")` or `.save_files("paper/")` on it."""
+    sample = Section("Data", result.sample_findings(), figures_at_a_glance=glance(result))
+    sections = [sample, spread_section("event", result.reports)]
+    if result.accuracy:
+        sections.append(accuracy_section("event", result.accuracy))
+    sections.append(calibration_section("event", result))
+    if result.decision:
+        sections.append(decision_section(result.decision))
+    for name, heading, groups in (("arms", "Arms", result.arms), ("order", "Order effects", result.order)):
+        if groups:
+            sections.append(groups_section(name, heading, groups))
+    if result.payments.findings():
+        sections.append(payments_section(result.payments))
+    return Report(title, sections, subtitle)
+
+
+def glance(result: BinaryAnalysis) -> list[tuple[str, str]]:
+    """The headline figures that exist."""
+    tiles = [
+        ("Reports", f"{result.reports.n:,}"),
+        ("Mean report", percent(result.mean_report)),
+        ("Event rate", percent(result.event_rate)),
+        ("Brier score", figure(result.brier)),
+        ("Calibration slope", figure(result.calibration.slope, 2)),
+    ]
+    return [(label, value) for label, value in tiles if value != "–"]
+
+
+def table(
+    name: str,
+    caption: str,
+    frame: pd.DataFrame,
+    note: str = "",
+    *,
+    shares: Sequence[str] = (),
+    summary: bool = False,
+) -> Table:
+    """A table of results, with its columns' names as headings."""
+
+    def heading(column: str) -> str:
+        return HEADINGS.get(column, column.replace("_", " ").capitalize())
+
+    formats: dict[str, int | str] = {"p": "p", "p_holm": "p", "t": 2, "d": 2, "expected_wins": 1}
+    formats |= dict.fromkeys([*SHARES, *shares], "%")
+    if "report" in frame and (frame["report"] % 1 == 0).all():
+        formats["report"] = 0
+    formats = {heading(column): form for column, form in formats.items()}
+    return Table(name, caption, frame.rename(columns=heading), formats, note, summary)
+
+
+def spread_section(name: str, spread: Spread, truth: float | None = None, truth_label: str = "") -> Section:
+    """The distribution of reports, and the tests of focal and round values."""
+    blocks: Blocks = [figures.histogram(name, spread, truth, truth_label)]
+    if len(spread.counts) <= 21 and spread.steps:
+        blocks.append(table(f"{name}-counts", "Reports at each value.", spread.counts))
+    if len(spread.focal):
+        blocks.append(table(f"{name}-focal-values", "Excess mass at the ends and the middle.", spread.focal))
+    if len(spread.heaping):
+        blocks.append(table(f"{name}-heaping", "Heaping on round percentages.", spread.heaping))
+    used = [methods.FOCAL] * bool(len(spread.focal)) + [methods.HEAPING] * bool(len(spread.heaping))
+    return Section("Reports", spread.findings(), blocks, used)
+
+
+def accuracy_section(name: str, scores: Accuracy) -> Section:
+    """The Brier score and its decompositions."""
+    corp, murphy = scores.corp, scores.murphy
+    blocks: Blocks = [
+        table(f"{name}-accuracy", "Accuracy, on a 0–1 scale.", scores.tables()["Accuracy"], summary=True)
+    ]
+    if corp.unc == 0:  # One shared outcome has no interval, and nothing to decompose.
+        return Section("Accuracy", scores.findings(), methods=[methods.BRIER])
+    parts = pd.DataFrame(
+        [("Isotonic (CORP)", *asdict(corp).values(), 0.0), ("Murphy", *asdict(murphy).values())],
+        columns=["method", "miscalibration", "discrimination", "uncertainty", "remainder"],
+    )
+    note = (
+        "Brier score = miscalibration − discrimination + uncertainty + remainder. Uncertainty is the score "
+        f"of always reporting the event rate. The area under the ROC curve is {figure(scores.auc)}."
+    )
+    blocks.append(table(f"{name}-decomposition", "The parts of the Brier score.", parts, note))
+    return Section("Accuracy", scores.findings(), blocks, [methods.BRIER, methods.DECOMPOSITION])
+
+
+def calibration_section(name: str, result: BinaryAnalysis) -> Section:
+    """The calibration regression and the reliability diagrams."""
+    line, diagram = result.calibration, result.reliability
+    if diagram is None:
+        return Section("Calibration", line.findings())
+    note = f"{describe_errors(line.errors, line.clusters)}; n = {line.n:,}."
+    if pd.notna(line.p):
+        note += f" Joint test: F(2, {line.df}) = {figure(line.f, 2)}, {p_value(line.p)}."
+    resampled = (
+        ""
+        if pd.isna(diagram.p)
+        else f"Miscalibration against resampled calibrated outcomes: {p_value(diagram.p)}."
+    )
+    blocks: Blocks = [
+        figures.binned_reliability(name, diagram, line),
+        figures.isotonic_reliability(name, diagram),
+        table(
+            f"{name}-calibration",
+            "The outcome regressed on the reported probability.",
+            line.tables()["Calibration regression"],
+            note,
+            summary=True,
+        ),
+        table(
+            f"{name}-reliability", "Event rates by report.", diagram.bins, resampled, shares=["low", "high"]
+        ),
+    ]
+    return Section(
+        "Calibration", line.findings(), blocks, [methods.CALIBRATION, methods.ERRORS, methods.RELIABILITY]
+    )
+
+
+def decision_section(model: Decision) -> Section:
+    """The decision regression."""
+    note = (
+        f"{describe_errors(model.errors, model.clusters)}; n = {model.n:,}, with {model.left_out:,} left "
+        f"out for blank cells; R² = {figure(model.r_squared)}."
+    )
+    blocks: Blocks = [
+        table("decision", f"Least-squares regression of {model.outcome}.", frame, note, summary=True)
+        for frame in model.tables().values()
+    ]
+    return Section("Decision", model.findings(), blocks, [methods.DECISION, methods.ERRORS], model.formula)
+
+
+def groups_section(name: str, title: str, groups: Groups) -> Section:
+    """Means by group, and the tests between groups."""
+    blocks: Blocks = [
+        figures.intervals(
+            f"{name}-{measure}",
+            f"{measure} by {groups.by}, with 95% intervals.",
+            rows,
+            measure,
+            shares=measure == REPORT,
+        )
+        for measure, rows in groups.means.groupby("measure", sort=False)
+        if measure in (REPORT, BRIER) and 1 < len(rows) <= MOST_PLOTTED_GROUPS
+    ]
+    blocks.append(
+        table(
+            f"{name}-means",
+            f"Means by {groups.by}, with probabilities from 0 to 1.",
+            groups.means.drop(columns="se"),
+        )
+    )
+    tests = groups.tests.dropna(subset="p")
+    if len(tests):
+        shown = tests[["measure", "first", "second", "difference", "low", "high", "d", "p", "p_holm"]]
+        note = "First minus second. " + ("Clustered errors (CR1)." if groups.clustered else "Welch's tests.")
+        if untested := len(groups.tests) - len(tests):
+            note += f" Pairs with too few or constant values are not tested ({untested})."
+        blocks.append(table(f"{name}-tests", f"Differences by {groups.by}.", shown, note))
+    return Section(title, groups.findings(), blocks, [methods.GROUPS])
+
+
+def payments_section(check: PaymentCheck) -> Section:
+    """The payment check of a file."""
+    note = "A mismatch is a record that the rule would not have given. p sets realised against expected wins."
+    blocks: Blocks = [table("payments", f"{title}.", frame, note) for title, frame in check.tables().items()]
+    return Section("Payments", check.findings(), blocks, [methods.PAYMENT_RULES, methods.WINS])
