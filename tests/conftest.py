@@ -12,6 +12,7 @@ from hypothesis import settings
 from beliefkit.cli import main
 
 ROOT = Path(__file__).parent.parent
+pytest_plugins = ["tests.databases"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

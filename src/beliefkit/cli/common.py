@@ -10,6 +10,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from beliefkit.errors import InputError, quoted
+
 # The headings under which `--help` lists the commands.
 DESIGN, COLLECT, PAY, ANALYSE = "Design", "Collect", "Pay", "Analyse"
 
@@ -24,6 +26,26 @@ DatabaseUrl = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+AllowOutside = Annotated[
+    bool, typer.Option("--allow-outside", help="Count an outcome outside the bins in the nearest end bin.")
+]
+
+
+def pairs(given: list[str] | None, example: str) -> dict[str, str]:
+    """Arguments of the form NAME=VALUE."""
+    found: dict[str, str] = {}
+    for text in given or []:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise InputError(f"{quoted(text)} needs a name and a value, with no spaces, such as {example}.")
+        if found.setdefault(name, value) != value:
+            raise InputError(f"{quoted(name)} is given twice, as {found[name]} and {value}. Keep one.")
+    return found
+
+
+def count(number: int, noun: str) -> str:
+    """ "1 question", "2 questions"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def say(text: str = "") -> None:

@@ -17,6 +17,12 @@ def accuracy(elicited: Sequence[int], target: Sequence[int]) -> Fraction:
     return Fraction(max(0, SHARES - distance), SHARES)
 
 
+def handles_start(bins: int) -> list[float]:
+    """Where the `handles` input starts: a normal curve with mean ½ and SD 1, at points spread over 0 to 1."""
+    heights = [math.exp(-((index / (bins - 1) - 0.5) ** 2) / 2) for index in range(bins)]
+    return [height / sum(heights) for height in heights]
+
+
 def make_target(shape: Shape, bins: int, seed: int) -> list[float]:
     """A target of the given shape, to four places. A seed gives the same target in every release."""
     # Only `random()` is promised to stay the same across Python versions.

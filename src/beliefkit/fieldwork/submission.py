@@ -29,7 +29,7 @@ class Submission:
     order: list[str] | None = None
     """The pages in the order shown, where it was shuffled."""
     outcomes: dict[str, Any] = field(default_factory=dict)
-    """The respondent's own outcomes, as a researcher would type them."""
+    """The respondent's own outcomes, as a researcher would type them or as `Outcome`s."""
     draws: dict[str, Any] = field(default_factory=dict)
     """`paid_question`, and `ID_draw`, `ID_die1`, `ID_die2`, `ID_edge`, `ID_member`, `ID_urn`, as printed.
 

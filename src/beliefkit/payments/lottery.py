@@ -7,7 +7,6 @@ from fractions import Fraction
 from beliefkit.core.devices import Bet, Device
 from beliefkit.core.draws import DIGITAL_FACES, DigitalDraws
 from beliefkit.core.outcomes import Outcome
-from beliefkit.errors import InputError
 from beliefkit.payments.outcomes import Resolutions, recorded_outcome
 from beliefkit.store.records import Respondent
 from beliefkit.study.questions import Belief, Scored
@@ -101,8 +100,7 @@ class Player:
         if not self.respondent.by_hand:
             return self.draw_digitally(lottery)
         assert self.payment is not None and isinstance(question, Belief)
-        device = question.device(self.payment)
-        device = replace(device, faces=int(self.respondent.draws.get(f"{question.id}_faces", device.faces)))
+        device = device_of(question, self.payment, self.respondent)
         names = [f"{question.id}_{throw}" for throw in device.throws]
         missing = [name for name in names if name not in self.respondent.draws]
         if lottery.note or (missing and bet.chance in (0, 1)):
@@ -124,10 +122,14 @@ class Player:
             raise Pending(column)
         drawn[name] = self.digital.draw(column, faces) if recorded is None else int(recorded)
         if drawn[name] > faces:
-            raise InputError(
-                f"{column} is {drawn[name]}, but there are only {faces} to draw from. Correct it."
-            )
+            raise Pending(f"a correction of {column}, which is {drawn[name]} but can be at most {faces}")
         return drawn[name]
+
+
+def device_of(question: Belief, payment: Payment, respondent: Respondent) -> Device:
+    """The question's device, with the faces that this respondent's form recorded, if it did."""
+    device = question.device(payment)
+    return replace(device, faces=int(respondent.draws.get(f"{question.id}_faces", device.faces)))
 
 
 def _drawn_at_the_office(question: Scored, name: str) -> bool:

@@ -12,10 +12,10 @@ Resolutions = Mapping[str, Resolution]
 
 
 def recorded_outcome(question: Scored, respondent: Respondent, common: Resolutions) -> Outcome | None:
-    """Their own outcome, else everyone's, else the study file's. An urn's outcome is drawn, not recorded."""
+    """The later of their own and everyone's, else the study file's. An urn's outcome is drawn, not recorded."""
     own, shared = respondent.outcomes.get(question.id), common.get(question.id)
-    voided_since = own and shared and shared.outcome.is_void and shared.groups is None and shared.id > own.id
-    if own and not voided_since:
+    replaced = own and shared and shared.groups is None and shared.id > own.id
+    if own and not replaced:
         return own.outcome
     if shared and shared.groups is not None:
         assert isinstance(question, Rate)

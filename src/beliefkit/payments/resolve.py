@@ -7,11 +7,11 @@ from os import PathLike
 
 from sqlalchemy import Connection
 
-from beliefkit.core.outcomes import Outcome
 from beliefkit.errors import InputError, RowErrors, quoted, suggestion
+from beliefkit.payments.outcomes import recorded_outcome
 from beliefkit.payments.rates import freeze
 from beliefkit.store.database import DatabaseSource
-from beliefkit.store.reading import all_respondents, common_outcomes, respondents_by_label
+from beliefkit.store.reading import all_respondents, common_outcomes, count_own_outcomes, respondents_by_label
 from beliefkit.store.records import Resolution
 from beliefkit.store.studies import open_database
 from beliefkit.store.writing import Appender
@@ -83,11 +83,6 @@ def belief_question(study: Study, id: str) -> Belief:
     raise InputError(f"{quoted(id)} is not a question with an outcome. {suggestion(id, beliefs)}")
 
 
-def same_outcome(one: Outcome, other: Outcome) -> bool:
-    """Whether two outcomes pay alike."""
-    return (one.value, one.of) == (other.value, other.of)
-
-
 def _record_common(
     study: Study,
     question: Belief,
@@ -121,8 +116,13 @@ def _record_common(
     if stored and before == outcome:
         result.unchanged.append(f"{question.id} = {outcome.text}")
         return
+    own = count_own_outcomes(records.connection, question.id)
     records.outcome(None, question.id, outcome)
-    if before in (None, outcome):
+    if own:
+        result.corrected.append(
+            f"{question.id} = {outcome.text}, in place of {own:,} respondents' own outcomes"
+        )
+    elif before in (None, outcome):
         result.recorded.append(f"{question.id} = {outcome.text}")
     else:
         result.corrected.append(f"{question.id} = {outcome.text}, which was {before and before.text}")
@@ -140,7 +140,7 @@ def _record_own(
     if not columns:
         names = ", ".join(question.id for question in beliefs)
         raise InputError(f"{table.name} has no column of outcomes. Name one after its question: {names}.")
-    stored = respondents_by_label(connection, list(labels))
+    stored, common = respondents_by_label(connection, list(labels)), common_outcomes(connection)
     faults = [f"{table.name}, row {row}: {quoted(label)} is not a respondent of this study. Correct the id."
               for row, label in labels.items() if label not in stored]  # fmt: skip
     faults += [f"{table.name}, row {row}: {quoted(label)} is listed more than once. Keep one row."
@@ -156,10 +156,8 @@ def _record_own(
                 except InputError as error:
                     faults.append(f'{table.name}, row {row}, column "{column}": {error}')
                     continue
-                before = stored[label].outcomes.get(question.id)
-                change = (
-                    "recorded" if not before else "unchanged" if before.outcome == outcome else "corrected"
-                )
+                before = recorded_outcome(question, stored[label], common)
+                change = "recorded" if not before else "unchanged" if before == outcome else "corrected"
                 counts[change] += 1
                 if change != "unchanged":
                     records.outcome(stored[label], question.id, outcome)

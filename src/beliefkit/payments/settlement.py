@@ -80,8 +80,6 @@ def settle(study: Study, respondent: Respondent, common: Resolutions) -> Settlem
         result = _play(Player(payment, respondent, common), payment, paid, fee_only)
     except Pending as pending:
         return replace(fee_only, status="pending", bonus=None, note=f"waiting for {pending}")
-    except InputError as error:
-        raise InputError(f'respondent "{respondent.label}": {error}') from None
     bonus = rounded(sum(lottery.amount for lottery in result.lotteries), payment.currency)
     parts = result.averaged or result.lotteries
     notes = [part.note if len(parts) == 1 else f"{part.question} {part.note}" for part in parts if part.note]

@@ -8,15 +8,11 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, func, select
 
 from beliefkit.core.outcomes import Outcome
 from beliefkit.store import schema
-from beliefkit.store.records import Answer, CheckResult, Edit, Resolution, Respondent
+from beliefkit.store.records import ENROLMENT, Answer, CheckResult, Edit, Resolution, Respondent
 from beliefkit.study.questions import State
 
 BATCH = 1000
 _IN_DATA = schema.respondents.c.kind != "preview"
-_OWN_COLUMNS = (
-    *("id", "label", "arm", "language", "pages", "secret"),
-    *("kind", "source", "by_hand", "started_at", "study_version"),
-)
 
 
 def count_respondents(connection: Connection) -> int:
@@ -50,7 +46,9 @@ def find_respondents(
 ) -> list[Respondent]:
     """The respondents that meet a condition on their table, with all their records but the edits."""
     table = schema.respondents
-    query = select(*(table.c[name] for name in _OWN_COLUMNS)).where(which).order_by(table.c.id).limit(limit)
+    query = (
+        select(*(table.c[name] for name in ("id", *ENROLMENT))).where(which).order_by(table.c.id).limit(limit)
+    )
     found = {row.id: Respondent(**row._asdict()) for row in connection.execute(query)}
     if not found:
         return []
@@ -66,7 +64,7 @@ def find_respondents(
         respondent = found[row.respondent_id]
         respondent.paid_fee += Decimal(row.fee)
         respondent.paid_bonus += Decimal(row.bonus)
-        respondent.batches.append(row.batch)
+        respondent.ledger.append((row.batch, Decimal(row.fee) + Decimal(row.bonus)))
     return list(found.values())
 
 
@@ -77,17 +75,31 @@ def common_outcomes(connection: Connection) -> dict[str, Resolution]:
     return {row.question: _resolution(row) for row in rows}
 
 
+def count_own_outcomes(connection: Connection, question: str) -> int:
+    """How many respondents were given an outcome of their own since the question was last resolved for all."""
+    table = schema.outcomes
+    last = common_outcomes(connection).get(question)
+    later = (table.c.question == question) & (table.c.id > (last.id if last else 0))
+    return connection.scalar(select(func.count(table.c.respondent_id.distinct())).where(later)) or 0
+
+
 def edits_of(connection: Connection, respondent_ids: Sequence[int]) -> Iterator[tuple[int, Edit]]:
     """These respondents' edits, in the order they were made, each with its respondent's id."""
     table = schema.edits
     query = select(table).where(table.c.respondent_id.in_(respondent_ids))
-    for row in connection.execute(
-        query.order_by(table.c.respondent_id, table.c.question, table.c.ms, table.c.id)
-    ):
+    query = query.order_by(table.c.respondent_id, table.c.question, table.c.ms, table.c.id)
+    for row in connection.execute(query.execution_options(yield_per=BATCH)):
         edit = Edit(
             row.question, row.edit_id, row.action, row.device, row.ms, row.entered, row.state, row.late
         )
         yield row.respondent_id, edit
+
+
+def covariate_values(connection: Connection) -> Iterator[dict[str, str]]:
+    """Every set of imported columns that is stored."""
+    table = schema.events
+    query = select(table.c.value).where(table.c.kind == "covariates").order_by(table.c.id)
+    yield from connection.scalars(query.execution_options(yield_per=BATCH))
 
 
 def setting(connection: Connection, name: str) -> Any:

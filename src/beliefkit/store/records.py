@@ -67,6 +67,21 @@ class Resolution:
     groups: dict[str, list[int]] | None = None
 
 
+ENROLMENT = (
+    "label",
+    "arm",
+    "language",
+    "pages",
+    "secret",
+    "kind",
+    "source",
+    "by_hand",
+    "started_at",
+    "study_version",
+)
+"""The fields of `Respondent` that are fixed when they start."""
+
+
 @dataclass(slots=True)
 class Respondent:
     """One person. `label` is their id in the researcher's tables; `id` is the database's own."""
@@ -98,12 +113,16 @@ class Respondent:
     outcomes: dict[str, Resolution] = field(default_factory=dict)
     paid_fee: Decimal = Decimal(0)
     paid_bonus: Decimal = Decimal(0)
-    batches: list[str] = field(default_factory=list)
-    """The batch of each of their ledger rows."""
+    ledger: list[tuple[str, Decimal]] = field(default_factory=list)
+    """The batch and the amount of each payment made to them."""
 
     @property
     def status(self) -> str:
         return self.ending or "unfinished"
+
+    def bare(self) -> "Respondent":
+        """The respondent as enrolled, without any records."""
+        return Respondent(**{name: getattr(self, name) for name in ENROLMENT})
 
     def value(self, question: str) -> Any:
         """Their answer to a question, or None."""

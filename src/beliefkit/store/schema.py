@@ -43,9 +43,9 @@ _JSON = _Json()
 
 
 def _table(name: str, *parts: Any) -> Table:
-    return Table(
-        name, metadata, Column("id", _ID, primary_key=True), *parts, Column("at", Double, nullable=False)
-    )
+    columns = (Column("id", _ID, primary_key=True), *parts, Column("at", Double, nullable=False))
+    # Without AUTOINCREMENT, SQLite would give an erased row's id to the next one.
+    return Table(name, metadata, *columns, sqlite_autoincrement=name in ("respondents", "outcomes", "ledger"))
 
 
 def _respondent(*, nullable: bool = False) -> Column[int]:
@@ -56,6 +56,14 @@ settings = _table(
     "settings",
     Column("name", Text, nullable=False, unique=True),
     Column("value", _JSON, nullable=False),
+)
+
+# The dashboard's sessions and failed logins. They are no part of the study's record, and expire.
+logins = _table(
+    "logins",
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Index("logins_by_key", "kind", "key"),
 )
 
 study_versions = _table(

@@ -83,3 +83,4 @@ def clear_simulation(connection: Connection) -> None:
     if has_kind(connection, "simulated"):
         for name in ("ledger", "outcomes", "events", "edits", "answers", "respondents"):
             connection.execute(delete(schema.metadata.tables[name]))
+        connection.execute(delete(schema.settings).where(schema.settings.c.name.like("batch %")))

@@ -3,13 +3,22 @@
 from collections import defaultdict
 from dataclasses import asdict
 from decimal import Decimal
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from sqlalchemy import Connection, Table, bindparam, func, insert, select
 
 from beliefkit.core.outcomes import Outcome
 from beliefkit.store import schema
-from beliefkit.store.records import Answer, CheckResult, Edit, Ending, EventKind, Resolution, Respondent
+from beliefkit.store.records import (
+    ENROLMENT,
+    Answer,
+    CheckResult,
+    Edit,
+    Ending,
+    EventKind,
+    Resolution,
+    Respondent,
+)
 
 _HELD_ROWS = 5000
 _REVISED_BY = {schema.answers: ("respondent_id", "question"), schema.events: ("respondent_id", "kind", "key")}
@@ -36,10 +45,10 @@ class Appender:
     def respondent(self, respondent: Respondent, token_hash: str | None = None) -> None:
         """Store a new respondent, and give them their id."""
         respondent.study_version = self.study_version
-        given = [
-            column.name for column in schema.respondents.c if column.name not in ("id", "at", "token_hash")
-        ]
-        row = {name: getattr(respondent, name) for name in given} | {"token_hash": token_hash, "at": self.now}
+        row = {name: getattr(respondent, name) for name in ENROLMENT} | {
+            "token_hash": token_hash,
+            "at": self.now,
+        }
         key = self.connection.execute(insert(schema.respondents), row).inserted_primary_key
         assert key is not None
         respondent.id = key[0]
@@ -68,6 +77,21 @@ class Appender:
         self._add(
             schema.events, respondent, {"kind": kind, "key": key, "value": value}, correction=correction
         )
+
+    def nonce(self, respondent: Respondent, nonce: str) -> None:
+        self.event(respondent, "nonce", nonce)
+        respondent.nonce = nonce
+
+    def values(
+        self, respondent: Respondent, kind: Literal["draws", "covariates"], values: dict[str, Any]
+    ) -> None:
+        """Add to, or correct, the respondent's recorded draws or imported columns."""
+        self.event(respondent, kind, values, correction=bool(getattr(respondent, kind)))
+        getattr(respondent, kind).update(values)
+
+    def submission(self, respondent: Respondent, visit: str, form_id: str) -> None:
+        self.event(respondent, "submission", form_id, visit, correction=visit in respondent.submissions)
+        respondent.submissions[visit] = form_id
 
     def check(self, respondent: Respondent, question: str, result: CheckResult) -> None:
         self.event(respondent, "check", asdict(result), question, correction=question in respondent.checks)
@@ -98,10 +122,10 @@ class Appender:
     ) -> None:
         """Record money that is handed over."""
         row = {"fee": str(fee), "bonus": str(bonus), "currency": currency, "batch": batch}
-        self._add(schema.ledger, respondent, row | {"sequence": len(respondent.batches)})
+        self._add(schema.ledger, respondent, row | {"sequence": len(respondent.ledger)})
         respondent.paid_fee += fee
         respondent.paid_bonus += bonus
-        respondent.batches.append(batch)
+        respondent.ledger.append((batch, fee + bonus))
 
     def setting(self, name: str, value: Any) -> None:
         self.connection.execute(insert(schema.settings), {"name": name, "value": value, "at": self.now})

@@ -35,6 +35,8 @@ class Question(Section):
     """Keys that every page has."""
 
     takes_answer: ClassVar[bool] = True
+    cell_type: ClassVar[str] = "Int64"
+    """The pandas type of the question's column in the `respondents` table."""
     fixed_keys: ClassVar[tuple[str, ...]] = ()
     """Keys that give stored answers their meaning, or that promise a payment. They freeze during fieldwork."""
     arm_keys: ClassVar[tuple[str, ...]] = ("text", "title", "help", "required", "time_limit", "min_time")
@@ -90,6 +92,15 @@ class Question(Section):
     def cell(self, value: Any) -> float | str | None:
         """A stored value as one cell of a table. None if it needs a table of its own."""
         return value if isinstance(value, int | float | str) else None
+
+    def value_labels(self, words: Words) -> dict[int, str]:
+        """The codes of the question's column in Stata, with their meaning."""
+        return {}
+
+    @property
+    def conditions(self) -> dict[str, object]:
+        """The columns of the tidy `answers` table that describe the question, answered or not."""
+        return {"time_limit": self.time_limit}
 
     def tidy(self, value: Any) -> dict[str, object]:
         """A stored value's columns in the tidy `answers` table."""

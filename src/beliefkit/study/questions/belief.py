@@ -130,6 +130,10 @@ class Belief(Scored):
     def _outcome(self, given: object, nearest: bool) -> Outcome:
         raise NotImplementedError
 
+    def outcome_number(self, outcome: Outcome) -> float | None:
+        """An outcome in the tidy `answers` table."""
+        return None if outcome.value is None else outcome.value / (outcome.of or 1)
+
     def first_draws(self) -> dict[str, int]:
         """The draws that can come before a lottery played by hand, with their faces."""
         return {"urn": sum(balls for _, balls in self.urn_balls)} if self.urn_balls else {}

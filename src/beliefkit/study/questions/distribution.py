@@ -131,6 +131,9 @@ class Distribution(Drawn, Belief):
             return Outcome(index, self.bins.labels[index])
         return Outcome(self.bins.index(given, nearest=nearest), plain(exact(given)))
 
+    def outcome_number(self, outcome: Outcome) -> float | None:
+        return None if self.categories or self.urn else float(outcome.text)
+
     def first_draws(self) -> dict[str, int]:
         by_edge = self.is_paid and self.distribution_rule.ordered
         return super().first_draws() | ({"edge": len(self.bins) - 1} if by_edge else {})

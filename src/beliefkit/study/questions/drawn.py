@@ -108,6 +108,10 @@ class Drawn(Scored):
             raise InputError(f"the answer does not divide into {self.beans} whole balls or beans.")
         return balls
 
+    @property
+    def conditions(self) -> dict[str, object]:
+        return super().conditions | {"bins": len(self.bins)}
+
     def tidy(self, value: Any) -> dict[str, object]:
         return {}
 

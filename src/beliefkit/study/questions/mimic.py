@@ -9,7 +9,7 @@ from zlib import crc32
 from pydantic import Field
 
 from beliefkit.core.bins import MOST_BINS, Bins
-from beliefkit.core.mimic import Shape, accuracy, make_target
+from beliefkit.core.mimic import Shape, accuracy, handles_start, make_target
 from beliefkit.core.numbers import exact, plain
 from beliefkit.core.outcomes import Outcome
 from beliefkit.core.shares import SHARES, to_shares
@@ -99,6 +99,15 @@ class Mimic(Drawn):
 
     def chance(self, value: Any, outcome: Outcome) -> Fraction:
         return self.accuracy(value)
+
+    @property
+    def conditions(self) -> dict[str, object]:
+        count = len(self.bins)
+        start = self.start or (handles_start(count) if self.input == "handles" else [0] * count)
+        return super().conditions | {
+            "shape": self.shape,
+            "start_accuracy": float(100 * self.draft_accuracy(start)),
+        }
 
     def tidy(self, value: Any) -> dict[str, object]:
         return {"accuracy": float(100 * self.accuracy(value))}

@@ -10,6 +10,7 @@ from beliefkit.errors import InputError, quoted
 from beliefkit.study.fields import Finite, Options, Text, find_option
 from beliefkit.study.questions.base import Question
 from beliefkit.study.simulated import SimulatedAnswer, SimulatedPerson
+from beliefkit.study.wording import Words
 
 _COMMENTS = ("It was easy.", "Fine, no problems.", "A bit confusing.", "Too little time.", "Interesting!")
 
@@ -17,6 +18,7 @@ _COMMENTS = ("It was easy.", "Fine, no problems.", "A bit confusing.", "Too litt
 class Choice(Question):
     """One option from a list, or several."""
 
+    cell_type: ClassVar[str] = "str"
     fixed_keys: ClassVar[tuple[str, ...]] = ("multiple",)
 
     type: Literal["choice"]
@@ -37,6 +39,12 @@ class Choice(Question):
         given = entered if isinstance(entered, list) else str(entered).strip("; ").split(";")
         return [self.options[place].value for place in sorted({find_option(self.options, g) for g in given})]
 
+    def value_labels(self, words: Words) -> dict[int, str]:
+        values = [] if self.multiple else [option.value for option in self.options]
+        if all(value.isdecimal() and str(int(value)) == value and len(value) < 9 for value in values):
+            return {int(value): value for value in values}
+        return dict(enumerate(values, 1))
+
     def cell(self, value: Any) -> str:
         return ";".join(value) if isinstance(value, list) else str(value)
 
@@ -46,6 +54,8 @@ class Choice(Question):
 
 class Number(Question):
     """A number."""
+
+    cell_type: ClassVar[str] = "float64"
 
     type: Literal["number"]
     min: Finite | None = None
@@ -82,6 +92,8 @@ class Number(Question):
 
 class FreeText(Question):
     """Words of the respondent's own."""
+
+    cell_type: ClassVar[str] = "str"
 
     type: Literal["text"]
     long: bool = False
@@ -126,6 +138,9 @@ class Likert(Question):
 
     def read_answer(self, entered: Any) -> int:
         return whole(entered, 1, self.points)
+
+    def value_labels(self, words: Words) -> dict[int, str]:
+        return {point: words.text(label) for point, label in enumerate(self.point_labels, 1) if label}
 
     def simulate(self, person: SimulatedPerson) -> SimulatedAnswer:
         return SimulatedAnswer(person.random.randint(1, self.points))

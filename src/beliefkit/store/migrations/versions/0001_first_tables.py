@@ -12,7 +12,8 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def create(name: str, *parts: Any) -> None:
-    op.create_table(name, sa.Column("id", ID, primary_key=True), *parts, needed("at", sa.Double))
+    columns = (sa.Column("id", ID, primary_key=True), *parts, needed("at", sa.Double))
+    op.create_table(name, *columns, sqlite_autoincrement=name in ("respondents", "outcomes", "ledger"))
 
 
 def needed(name: str, kind: Any, *more: Any, unique: bool = False) -> sa.Column[Any]:
@@ -25,6 +26,8 @@ def respondent(*, nullable: bool = False) -> sa.Column[int]:
 
 def upgrade() -> None:
     create("settings", needed("name", sa.Text, unique=True), needed("value", sa.Text))
+    create("logins", needed("kind", sa.Text), needed("key", sa.Text))
+    op.create_index("logins_by_key", "logins", ["kind", "key"])
     create("study_versions", needed("digest", sa.Text, unique=True), needed("source", sa.Text))
     create(
         "respondents",

@@ -1,0 +1,124 @@
+"""`resolve` and `pay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from beliefkit.cli.common import (
+    PAY,
+    AllowOutside,
+    AsJson,
+    DatabaseUrl,
+    StudyPath,
+    count,
+    pairs,
+    print_json,
+    progress,
+    say,
+    warn,
+)
+from beliefkit.errors import listed
+
+if TYPE_CHECKING:
+    from beliefkit.payments.ledger import PaySummary
+
+
+def resolve(
+    study: StudyPath,
+    outcomes: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="ID=VALUE…", help="An outcome, or void, or freeze for a rate from other answers."
+        ),
+    ] = None,
+    own_outcomes: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="A table of each respondent's own outcomes.")
+    ] = None,
+    allow_outside: AllowOutside = False,
+    db: DatabaseUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record or correct outcomes. A resolved question takes no more reports.
+
+    Example: beliefkit resolve study.toml rain=yes harvest=12
+    """
+    from beliefkit.payments.resolve import resolve as record
+
+    result = record(
+        study, pairs(outcomes, "rain=yes"), own_outcomes=own_outcomes, allow_outside=allow_outside, db=db
+    )
+    if as_json:
+        print_json(vars(result))
+        return
+    for verb, lines in vars(result).items():
+        for line in lines:
+            say(f"{verb.capitalize()}: {line}.")
+    if result.corrected:
+        say("The draws stay as they were. `beliefkit pay` shows the difference from what was paid.")
+
+
+def pay(
+    study: StudyPath,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The payment list: .csv, .xlsx, .dta or .parquet.")
+    ] = None,
+    prolific: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Prolific's list of bonuses still owed.")
+    ] = None,
+    owed_only: Annotated[
+        bool, typer.Option("--owed-only", help="List only those whose balance is not 0.")
+    ] = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Enter what is listed as owed in the ledger, as paid.")
+    ] = False,
+    db: DatabaseUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Work out what each respondent has earned and is still owed.
+
+    Example: beliefkit pay study.toml --out payments.csv
+    """
+    from beliefkit.payments.pay import pay as write
+
+    with progress("Working out payments") as advance:
+        summary = write(
+            study, out, prolific=prolific, owed_only=owed_only, record=record, db=db, progress=advance
+        )
+    if as_json:
+        print_json(vars(summary))
+    else:
+        _describe(summary, [file for file in (out, prolific) if file], record)
+
+
+def _describe(summary: "PaySummary", files: list[Path], record: bool) -> None:
+    from beliefkit.core.money import written
+
+    if summary.simulated:
+        warn(f"{summary.simulated:,} of these respondents are simulated.")
+    if summary.overpaid:
+        excess = written(sum(summary.overpaid.values()), summary.currency)
+        warn(
+            f"{excess} more than is due was paid to {listed(summary.overpaid)}. Their amount owed is negative."
+        )
+    statuses = ", ".join(f"{number:,} {status}" for status, number in summary.statuses.most_common())
+    say(
+        f"{count(summary.statuses.total(), 'respondent')}: {statuses or 'none yet'}. {summary.winners:,} won a prize."
+    )
+    for reason, number in summary.waiting.most_common(10):
+        say(f"  {number:,} {reason}")
+    earned, paid, owed = (
+        written(amount, summary.currency) for amount in (summary.earned, summary.paid, summary.owed)
+    )
+    say(f"Earned so far {earned}; paid before {paid}; owed {owed}.")
+    if files:
+        say(f"Wrote {' and '.join(map(str, files))}.")
+    if summary.batch:
+        say(f"Recorded as paid, in {summary.batch}. Keep the file: it is the list of whom to pay.")
+    elif summary.owed and not record:
+        say("When you are ready to send the money, add --record, so that nobody is listed twice.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=PAY)(resolve)
+    app.command(rich_help_panel=PAY)(pay)

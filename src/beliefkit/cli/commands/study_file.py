@@ -1,0 +1,73 @@
+"""`init` and `check`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from beliefkit.cli.common import DESIGN, AsJson, StudyPath, count, print_json, say, warn
+
+if TYPE_CHECKING:
+    from beliefkit.study import Study
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for study.toml.")],
+    template: Annotated[
+        str, typer.Option(metavar="NAME", help="default, field, inflation, horse-race or demo.")
+    ] = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Start a study from a template.
+
+    Example: beliefkit init harvest --template field
+    """
+    from beliefkit.study.templates import init_study
+
+    file = init_study(folder, template)
+    if as_json:
+        print_json({"study": file})
+    else:
+        say(f"Wrote {file}. Edit it, then run:\n  beliefkit check {file}\n  beliefkit serve {file}")
+
+
+def check(study: StudyPath, as_json: AsJson = False) -> None:
+    """Find every mistake in a study file, audit its incentives, and show its cost.
+
+    Example: beliefkit check harvest/study.toml
+    """
+    from dataclasses import asdict
+
+    from beliefkit.payments.costs import cost_per_respondent
+    from beliefkit.study import StudyError, check_study
+
+    found = check_study(study)
+    good = None if found.errors else found.study
+    cost = cost_per_respondent(good) if good and good.payment else None
+    if as_json:
+        problems = {name: [asdict(each) for each in getattr(found, name)] for name in ("errors", "warnings")}
+        print_json({"ok": good is not None, **problems, "cost": cost and asdict(cost)})
+        raise typer.Exit(0 if good else 2)
+    for warning in found.warnings:
+        warn(str(warning))
+    if good is None:
+        raise StudyError(found.path, found.errors)
+    say(f"{found.path} is ready: {_contents(good)}.")
+    if good.payment and cost:
+        amounts = (
+            f"{name} {good.words().money(getattr(cost, name))}" for name in ("lowest", "expected", "highest")
+        )
+        say(f"Cost per respondent: {', '.join(amounts)}.\n{cost.assumption}")
+
+
+def _contents(study: "Study") -> str:
+    asked = [question for question in study.questions if question.takes_answer]
+    paid = {question.id for arm in study.arm_ids for question in study.paid_questions(arm)}
+    parts = [count(len(asked), "question"), f"{len(paid)} paid" if paid else "unpaid"]
+    parts += [count(len(study.arms), "arm")] if study.arms else []
+    return ", ".join([*parts, f"in {' and '.join(study.languages)}"])
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=DESIGN)(init)
+    app.command(rich_help_panel=DESIGN)(check)

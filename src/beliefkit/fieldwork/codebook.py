@@ -1,0 +1,114 @@
+"""The columns of the tidy tables: their order, their types and what they mean."""
+
+from typing import NamedTuple
+
+
+class Column(NamedTuple):
+    """A column's pandas type, and its description, which is also its label in Stata."""
+
+    kind: str
+    description: str
+
+
+def _text(description: str) -> Column:
+    return Column("str", description)
+
+
+def _whole(description: str) -> Column:
+    return Column("Int64", description)
+
+
+def _number(description: str) -> Column:
+    return Column("float64", description)
+
+
+def _money(description: str) -> Column:
+    return Column("object", description)
+
+
+_WHO = {"respondent": _text("The respondent's id")}
+_WHAT = _WHO | {"question": _text("The question's id")}
+_ARM = {"arm": _text("The respondent's arm")}
+_SIMULATED = {"simulated": _whole("1 for a simulated respondent")}
+
+TABLES: dict[str, dict[str, Column]] = {
+    "respondents": _WHO | _SIMULATED | {"source": _text("Where the answers were collected")} | _ARM | {
+        "language": _text("The language they started in"),
+        "status": _text("finished, unfinished, screened out or no consent"),
+        "started_at": _text("When they started, in UTC"),
+        "finished_at": _text("When they ended, in UTC"),
+        "minutes": _number("Minutes from start to end"),
+        "order": _text("Their pages, in the order shown"),
+        "disclosure": _text("What they were told about the rule"),
+        "check_attempts": _whole("Attempts at comprehension checks and quizzes"),
+        "check_failed": _whole("1 if they ran out of attempts at any check"),
+        "enumerator": _text("Who interviewed them"),
+    },
+    "answers": _WHAT | {"type": _text("The question's type")} | _ARM | {
+        "position": _whole("The page's place in their order, from 1"),
+        "state": _text("answered, skipped, untouched, timed out or incomplete"),
+        "report": _whole("The report, from 0 to scale"),
+        "scale": _whole("The highest possible report"),
+        "probability": _number("The report divided by the scale"),
+        "answer": _text("The answer to an ordinary question"),
+        "outcome": _number("1 or 0 for an event, a share for a rate, the value for a distribution"),
+        "urn_chance": _number("The event's known chance, if it came from an urn"),
+        "accuracy": _number("Accuracy of a copied target, from 0 to 100"),
+        "start_accuracy": _number("Accuracy of the input before it was touched"),
+        "shape": _text("The shape of the target"),
+        "bins": _whole("The number of bins"),
+        "time_limit": _number("The page's time limit in seconds"),
+        "input": _text("The input that they used"),
+        "rule": _text("The payment rule"),
+        "language": _text("The language of the page"),
+        "study_version": _whole("The version of the study file"),
+        "seconds": _number("Seconds spent on the page"),
+    },
+    "distributions": _WHAT | _ARM | {
+        "bin": _whole("The bin's number, from 1"),
+        "label": _text("The bin's name"),
+        "lower": _number("The lower edge, which is in the bin; blank if open"),
+        "upper": _number("The upper edge; blank if open"),
+        "probability": _number("The probability given to the bin"),
+        "shares": _whole("Balls, or millionths: what payment is worked out from"),
+        "weight": _number("What was entered, before normalising"),
+        "is_outcome": _whole("1 for the bin of the outcome; blank until resolved"),
+    },
+    "edits": _WHAT | {
+        "edit": _whole("The edit's number within the question, from 1"),
+        "action": _text("What was done"),
+        "device": _text("Mouse, touch, pen or keyboard"),
+        "ms": _whole("Milliseconds since the page was shown"),
+        "late": _whole("1 if it came after the time limit, and did not count"),
+        "value": _text("What was entered after the edit, as JSON"),
+        "state": _text("The input's anchors or handles, as JSON"),
+        "accuracy": _number("Accuracy after the edit, for a copied target"),
+    },
+    "payments": _WHO | {
+        "status": _text("settled, pending, unfinished, screened out or no consent"),
+        "question": _text("The question drawn for payment, or average, or all"),
+        "win_chance": _number("Chance of the prize, 0 to 1; the mean chance if all are paid"),
+        "won": _whole("1 if a prize was won; blank if pending or paid in cash"),
+        "fee": _money("The fee for finishing"),
+        "bonus": _money("Prizes and cash scores; blank while pending"),
+        "total": _money("Fee plus bonus; blank while pending"),
+        "paid": _money("What the ledger records as paid"),
+        "owed": _money("What is still to pay; negative if too much was paid"),
+        "currency": _text("The currency"),
+        "note": _text("What a payment waits for, or why the rule did not set the chance"),
+    } | _SIMULATED,
+    "lotteries": _WHAT | {
+        "win_chance": _number("Chance of the prize as played; blank under a cash rule"),
+        "score": _number("Share of the prize paid under a cash rule"),
+        "prize": _money("The prize"),
+        "urn": _whole("The ball drawn from the urn"),
+        "edge": _whole("The inner edge drawn, from 1"),
+        "member": _whole("The group member drawn; those who count are numbered first"),
+        "faces": _whole("The faces of the draw, or of each die"),
+        "draw": _whole("The draw, as printed; low draws win"),
+        "die1": _whole("The first die, as printed"),
+        "die2": _whole("The second die, as printed"),
+        "won": _whole("1 if the prize was won"),
+        "note": _text("Why the rule did not set the chance"),
+    },
+}  # fmt: skip

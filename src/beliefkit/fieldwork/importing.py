@@ -1,0 +1,175 @@
+"""Store what a reader found: everything or nothing, and only what is new."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from sqlalchemy import Connection
+
+from beliefkit.core.money import rounded
+from beliefkit.core.numbers import exact
+from beliefkit.errors import InputError, RowErrors, listed
+from beliefkit.fieldwork.merging import Change, changes
+from beliefkit.fieldwork.submission import Reading, Submission
+from beliefkit.fieldwork.validation import at, describe, require_playable
+from beliefkit.payments.outcomes import Resolutions, closed_since
+from beliefkit.payments.settlement import settle
+from beliefkit.store.reading import common_outcomes, respondents_by_label
+from beliefkit.store.records import Respondent
+from beliefkit.store.studies import require_room_for, study_version
+from beliefkit.store.writing import Appender
+from beliefkit.study import Study
+from beliefkit.study.questions import Belief, State
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """What an import may do that it would otherwise refuse."""
+
+    skip_bad_rows: bool = False
+    """Store the good rows, and list the others."""
+    correct: bool = False
+    """Let rows that conflict with stored records correct them. The old records stay."""
+    collected_earlier: bool = False
+    """Accept reports on resolved questions, because they were given before the outcome was known."""
+    allow_outside: bool = False
+    """Count an outcome outside the bins in the nearest end bin."""
+
+
+@dataclass(frozen=True)
+class PaymentDifference:
+    """A total that the platform worked out, or an amount that was handed over, where beliefkit gets another."""
+
+    respondent: str
+    kind: str
+    amount: Decimal
+    due: Decimal
+
+
+@dataclass
+class Imported:
+    """What an import did."""
+
+    platform: str
+    new: int = 0
+    extended: int = 0
+    corrected: int = 0
+    unchanged: int = 0
+    skipped: list[str] = field(default_factory=list)
+    set_apart: dict[str, int] = field(default_factory=dict)
+    not_answered: Counter[str] = field(default_factory=Counter)
+    """The beliefs that are missing, by question and state: "harvest untouched"."""
+    payments_checked: int = 0
+    differences: list[PaymentDifference] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def store_reading(
+    connection: Connection, study: Study, reading: Reading, allowed: Permissions, now: float
+) -> Imported:
+    """Store a reading within a writing transaction. Raises `RowErrors` if any row is bad, unless allowed."""
+    require_room_for(connection, "live")
+    result = Imported(reading.platform, set_apart=dict(reading.set_apart), notes=list(reading.notes))
+    faults = list(reading.faults)
+    submissions = list(_without_duplicates(reading.submissions, faults, result.notes))
+    stored = respondents_by_label(connection, [submission.respondent for submission in submissions])
+    with Appender(connection, now, study_version(connection, study, now)) as records:
+        intake = _Intake(study, allowed, common_outcomes(connection), records, result)
+        for submission in sorted(submissions, key=lambda submission: submission.follow_up):
+            try:
+                with at(f'{submission.place}, respondent "{submission.respondent[:60]}"'):
+                    stored[submission.respondent] = intake.add(submission, stored.get(submission.respondent))
+            except InputError as error:
+                faults.append(str(error))
+        if faults and not allowed.skip_bad_rows:
+            raise RowErrors(
+                faults, "Mend them and import again, or store the other rows with --skip-bad-rows."
+            )
+    result.skipped = faults
+    return result
+
+
+def _without_duplicates(
+    submissions: list[Submission], faults: list[str], notes: list[str]
+) -> Iterator[Submission]:
+    visits: dict[tuple[str, bool], list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        visits[submission.respondent or submission.place, submission.follow_up].append(submission)
+    copies = []
+    for first, *others in visits.values():
+        if all(replace(other, place=first.place) == first for other in others):
+            copies += [first.respondent] * bool(others)
+            yield first
+        else:
+            places = " and ".join([first.place, *(other.place.rpartition(", ")[2] for other in others[:5])])
+            faults.append(
+                f'{places}: respondent "{first.respondent}" has rows that differ. Keep the right one.'
+            )
+    if copies:
+        notes.append(f"Identical rows were stored once for {listed(copies)}.")
+    spellings = Counter(label.casefold() for label in {submission.respondent for submission in submissions})
+    if alike := [label for label, count in spellings.items() if count > 1]:
+        notes.append(f"Ids that differ only in letter case were kept as different people: {listed(alike)}.")
+
+
+@dataclass
+class _Intake:
+    study: Study
+    allowed: Permissions
+    common: Resolutions
+    records: Appender
+    result: Imported
+
+    def add(self, submission: Submission, before: Respondent | None) -> Respondent:
+        """Store one submission. Every check comes before the first write, so a bad row leaves no trace."""
+        given = describe(self.study, submission, before, self.result.platform, self.allowed.allow_outside)
+        stored = before or given.bare()
+        found = changes(self.study, submission, given, stored, self.common, self.records)
+        conflicts = [change.conflict for change in found if change.conflict]
+        if conflicts and not self.allowed.correct:
+            raise InputError(
+                f"{'; '.join(conflicts)}. If this file is the right one, import it with --correct."
+            )
+        self._refuse_late_reports(submission, stored, found)
+        merged = replace(stored, answers=stored.answers | given.answers, draws=stored.draws | given.draws)
+        require_playable(self.study, merged)
+        shown = None if submission.shown_total in (None, "") else exact(submission.shown_total)
+
+        if before is None:
+            self.records.respondent(stored)
+        for change in found:
+            change.store()
+        tally = (
+            "new" if before is None else "corrected" if conflicts else "extended" if found else "unchanged"
+        )
+        setattr(self.result, tally, getattr(self.result, tally) + 1)
+        for id, answer in given.answers.items():
+            if answer.state is not State.ANSWERED and isinstance(self.study.question(id), Belief):
+                self.result.not_answered[f"{id} {answer.state.value}"] += 1
+        if self.study.payment and (shown is not None or submission.paid not in (None, "")):
+            amounts = {"shown": None if shown is None else rounded(shown, self.study.payment.currency)}
+            amounts["paid"] = None if submission.paid in (None, "") else stored.paid_fee + stored.paid_bonus
+            self._compare(stored, amounts)
+        return stored
+
+    def _refuse_late_reports(self, submission: Submission, stored: Respondent, found: list[Change]) -> None:
+        given_at = submission.finished_at or submission.started_at
+        for change in found:
+            if change.question is None or self.allowed.collected_earlier:
+                continue
+            closed = closed_since(self.study.question(change.question), stored, self.common)
+            if closed is not None and (given_at is None or given_at > closed):
+                raise InputError(
+                    f'"{change.question}" is resolved and takes no more reports. If this one was given before '
+                    "the outcome was known, import it with --collected-earlier."
+                )
+
+    def _compare(self, respondent: Respondent, amounts: dict[str, Decimal | None]) -> None:
+        due = settle(self.study, respondent, self.common).total
+        if due is None:
+            return
+        self.result.payments_checked += 1
+        for kind, amount in amounts.items():
+            if amount is not None and amount != due:
+                self.result.differences.append(PaymentDifference(respondent.label, kind, amount, due))

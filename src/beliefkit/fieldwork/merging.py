@@ -1,0 +1,154 @@
+"""Add what a submission says to what is stored: new facts go in, and conflicts never do so silently."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from beliefkit.core.money import rounded
+from beliefkit.core.numbers import exact
+from beliefkit.errors import InputError, quoted
+from beliefkit.fieldwork.submission import Submission
+from beliefkit.payments.outcomes import Resolutions, recorded_outcome
+from beliefkit.store.records import Answer, Respondent
+from beliefkit.store.writing import Appender
+from beliefkit.study import Study
+from beliefkit.study.questions import Belief, State
+
+
+@dataclass(frozen=True)
+class Change:
+    """One record to add. `conflict` says what it contradicts; `question` is set for an answer."""
+
+    store: Callable[[], None]
+    conflict: str | None = None
+    question: str | None = None
+
+
+def changes(
+    study: Study,
+    submission: Submission,
+    given: Respondent,
+    stored: Respondent,
+    common: Resolutions,
+    records: Appender,
+) -> list[Change]:
+    """What must be added to `stored` for it to hold what `given` holds."""
+    if given.arm != stored.arm:
+        raise InputError(f'the arm is "{given.arm}", but "{stored.arm}" is stored. An arm cannot change.')
+    if submission.secret and (given.secret, given.nonce) != (stored.secret, stored.nonce):
+        raise InputError("another response is stored under this id. Remove one, or give it its own id.")
+    if given.draws.keys() - stored.draws.keys() and stored.id and not stored.by_hand:
+        raise InputError(
+            "it has draws, but this respondent's draws are digital and already fixed. Remove them."
+        )
+    return [
+        *_answers(submission, given, stored, records),
+        *_outcomes(study, given, stored, common, records),
+        *_notes(submission, given, stored, records),
+        *_ending(study, submission, given, stored, records),
+        *_payment(study, submission, stored, records),
+    ]
+
+
+def _differs(what: str, before: object, now: object) -> str | None:
+    return None if before is None else f"{what} is {quoted(now)}, but {quoted(before)} is stored"
+
+
+def _shown(answer: Answer | None) -> object:
+    return answer and (
+        answer.entered or answer.value if answer.state is State.ANSWERED else answer.state.value
+    )
+
+
+def _answers(
+    submission: Submission, given: Respondent, stored: Respondent, records: Appender
+) -> Iterator[Change]:
+    def store(id: str, answer: Answer) -> None:
+        for edit in submission.edits if id not in stored.answers else ():
+            if edit.question == id:
+                records.edit(stored, edit)
+        records.answer(stored, id, answer)
+
+    for id, answer in given.answers.items():
+        before = stored.answers.get(id)
+        if before is None or (
+            answer.state is not State.SKIPPED and (answer.state, answer.value) != (before.state, before.value)
+        ):
+            conflict = _differs(f'the answer to "{id}"', _shown(before), _shown(answer))
+            yield Change(partial(store, id, answer), conflict, id if answer.value is not None else None)
+
+
+def _outcomes(
+    study: Study, given: Respondent, stored: Respondent, common: Resolutions, records: Appender
+) -> Iterator[Change]:
+    for id, resolution in given.outcomes.items():
+        question, outcome = study.question(id, stored.arm), resolution.outcome
+        assert isinstance(question, Belief)
+        before = recorded_outcome(question, stored, common)
+        if before is None or (before.value, before.of) != (outcome.value, outcome.of):
+            conflict = _differs(f'the outcome of "{id}"', before and before.text, outcome.text)
+            yield Change(partial(records.outcome, stored, id, outcome), conflict)
+
+
+def _notes(
+    submission: Submission, given: Respondent, stored: Respondent, records: Appender
+) -> Iterator[Change]:
+    """The records that are plain values under a name."""
+    if submission.follow_up:  # A later visit has its own enumerator, dates and comments.
+        given.covariates = {
+            f"follow_up_{name.removeprefix('follow_up_')}": text for name, text in given.covariates.items()
+        }
+    for kind, now, before in (
+        ("draws", given.draws, stored.draws),
+        ("covariates", given.covariates, stored.covariates),
+    ):
+        new = {name: value for name, value in now.items() if before.get(name) != value}
+        if new:
+            conflicts = (_differs(name, before.get(name), value) for name, value in new.items())
+            yield Change(
+                partial(records.values, stored, kind, new), "; ".join(filter(None, conflicts)) or None
+            )
+    for id, result in given.checks.items():
+        if stored.checks.get(id) != result:
+            conflict = _differs(f'the check "{id}"', stored.checks.get(id), result)
+            yield Change(partial(records.check, stored, id, result), conflict)
+    visit = _visit(submission)
+    if submission.id and stored.submissions.get(visit) != submission.id:
+        conflict = _differs("the form's id", stored.submissions.get(visit), submission.id)
+        twice = conflict and f"this respondent was interviewed twice: {conflict}"
+        yield Change(partial(records.submission, stored, visit, submission.id), twice)
+    if given.nonce and not stored.id:
+        yield Change(partial(records.nonce, stored, given.nonce))
+
+
+def _ending(
+    study: Study, submission: Submission, given: Respondent, stored: Respondent, records: Appender
+) -> Iterator[Change]:
+    beliefs = (id for id in stored.pages if isinstance(study.question(id, stored.arm), Belief))
+    waiting = submission.partial and any(
+        id not in given.answers and id not in stored.answers for id in beliefs
+    )
+    if given.ending not in (None, stored.ending) and not waiting:
+        conflict = _differs("the status", stored.ending, given.ending)
+        yield Change(partial(records.ending, stored, given.ending, given.ended_at), conflict)
+
+
+def _payment(study: Study, submission: Submission, stored: Respondent, records: Appender) -> Iterator[Change]:
+    if submission.paid in (None, "") or study.payment is None:
+        return
+    currency, batch = study.payment.currency, f"{_visit(submission)} visit"
+    amount = rounded(exact(submission.paid), currency)
+    if amount < 0:
+        raise InputError(f"the amount paid is {amount}. Give 0 or more.")
+    rows = [paid for name, paid in stored.ledger if name == batch]
+    before = sum(rows, Decimal(0))
+    if amount != before:
+        # Money goes to the fee first.
+        fee = min(stored.paid_fee + stored.paid_bonus + amount - before, study.payment.fee) - stored.paid_fee
+        store = partial(records.payment, stored, fee, amount - before - fee, currency, batch)
+        yield Change(store, _differs("the amount paid", before if rows else None, amount))
+
+
+def _visit(submission: Submission) -> str:
+    return "follow-up" if submission.follow_up else "first"

@@ -1,0 +1,144 @@
+"""Fill a database with simulated respondents, to try the payments and the analysis before fielding."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+
+from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.fieldwork.enrol import arm_counts, choose_arm, new_respondent
+from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.store.records import Answer, CheckResult, Edit, Ending, Respondent
+from beliefkit.store.studies import clear_simulation, open_database, require_room_for, study_version
+from beliefkit.store.writing import Appender
+from beliefkit.study import Study, StudySource, load_study
+from beliefkit.study.questions import Belief, Check, Drawn, Question, Rate, Scored, State
+from beliefkit.study.simulated import BEHAVIOURS, Behaviour, SimulatedPerson
+
+MOST_RESPONDENTS = 1_000_000
+DEFAULT_MIX = {"truthful": 60.0, "risk-averse": 10.0, "noisy": 20.0, "midpoint": 7.0, "idle": 3.0}
+
+
+def simulate(
+    study: StudySource,
+    n: int,
+    *,
+    seed: int = 0,
+    mix: Mapping[str, float] | None = None,
+    db: DatabaseSource = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Counter[str]:
+    """Add `n` simulated respondents, marked as such, and return how many of each behaviour there are.
+
+    `mix` weighs the behaviours: truthful, risk-averse, noisy, midpoint and idle. Personal outcomes and physical
+    draws are simulated too; common outcomes are left for `resolve`. The same seed gives the same people.
+    """
+    study, mix = load_study(study), mix or DEFAULT_MIX
+    if not 1 <= n <= MOST_RESPONDENTS:
+        raise InputError(f"-n {n} is not possible. Simulate from 1 to {MOST_RESPONDENTS:,} respondents.")
+    for name in mix.keys() - set(BEHAVIOURS):
+        raise InputError(f"{quoted(name)} is not a behaviour. {suggestion(name, BEHAVIOURS)}")
+    weights = [mix.get(behaviour, 0) for behaviour in BEHAVIOURS]
+    if min(weights) < 0 or not sum(weights) > 0:
+        raise InputError("the behaviours' weights must be 0 or more, and not all 0.")
+    now, made = time.time(), Counter[str]()
+    with open_database(study, db, create=True) as database, database.writing() as connection:
+        require_room_for(connection, "simulated")
+        assigned = arm_counts(connection, "simulated")
+        with Appender(connection, now, study_version(connection, study, now)) as records:
+            for done in range(1, n + 1):
+                number = assigned.total() + 1
+                random = Random(f"{seed}:{number}")
+                behaviour: Behaviour = random.choices(BEHAVIOURS, weights)[0]
+                arm = choose_arm(study, assigned, random)
+                respondent = new_respondent(
+                    study, f"simulated-{number:04}", arm, random, kind="simulated", source="simulation"
+                )
+                respondent.language, respondent.started_at = random.choice(study.languages), now
+                _take_part(study, respondent, SimulatedPerson(behaviour, random), records)
+                assigned[arm] += 1
+                made[behaviour] += 1
+                if progress and done % 500 == 0:
+                    progress(done, n)
+    return made
+
+
+def clear_simulated(study: StudySource, *, db: DatabaseSource = None) -> None:
+    """Remove the simulated respondents, with their outcomes and payments. Refused if there are real ones."""
+    with Database(database_url(db, load_study(study).path)) as database, database.writing() as connection:
+        clear_simulation(connection)
+
+
+def _take_part(study: Study, respondent: Respondent, person: SimulatedPerson, records: Appender) -> None:
+    records.respondent(respondent)
+    records.values(respondent, "covariates", {"behaviour": person.behaviour})
+    ending: Ending = "finished"
+    for question in (study.question(id, respondent.arm) for id in respondent.pages):
+        if isinstance(question, Check):
+            result = _attempt(question, person)
+            records.check(respondent, question.id, result)
+            if not result.passed and question.on_failure == "end":
+                ending = "screened out"
+                break
+        elif question.takes_answer:
+            _answer(question, respondent, person, records)
+    if respondent.by_hand and ending == "finished":
+        records.values(respondent, "draws", dict(_throw(study, respondent, person.random)))
+    seconds = sum(answer.seconds or 0 for answer in respondent.answers.values())
+    records.ending(respondent, ending, records.now + seconds)
+
+
+def _attempt(check: Check, person: SimulatedPerson) -> CheckResult:
+    skill = 0.35 if person.behaviour in ("midpoint", "idle") else 0.75
+    passed = (attempt for attempt in range(1, check.attempts + 1) if person.random.random() < skill)
+    attempts = next(passed, None)
+    return CheckResult(attempts or check.attempts, attempts is not None)
+
+
+def _answer(question: Question, respondent: Respondent, person: SimulatedPerson, records: Appender) -> None:
+    simulated = question.simulate(person)
+    seconds = round(question.time_limit or person.random.lognormvariate(2.7, 0.5), 1)
+    input = question.input if isinstance(question, Scored) else None
+    if person.behaviour == "idle" and isinstance(question, Scored):
+        answer = Answer(
+            State.TIMED_OUT if question.time_limit else State.SKIPPED, input=input, seconds=seconds
+        )
+    else:
+        drawing = simulated.entered if isinstance(question, Drawn) else None
+        answer = Answer(
+            State.ANSWERED, question.read_answer(simulated.entered), drawing, input, seconds=seconds
+        )
+        if isinstance(question, Drawn) and isinstance(drawing, list) and question.time_limit:
+            for edit in _path(question, drawing, seconds, person.random):
+                records.edit(respondent, edit)
+    records.answer(respondent, question.id, answer)
+    if isinstance(question, Belief) and question.own_outcome:
+        records.outcome(respondent, question.id, question.read_outcome(simulated.outcome))
+
+
+def _path(question: Drawn, final: list[float], seconds: float, random: Random) -> Iterator[Edit]:
+    """A timed drawing's edits, which fill in the bins from left to right."""
+    count = random.randint(3, 7)
+    for step, share in enumerate(sorted(random.uniform(0.05, 0.95) for _ in range(count)), 1):
+        filled = -(-len(final) * step // count)
+        entered = final[:filled] + [0] * (len(final) - filled)
+        yield Edit(question.id, str(step), "set", "mouse", round(share * seconds * 1000), entered)
+
+
+def _throw(study: Study, respondent: Respondent, random: Random) -> Iterator[tuple[str, int | str]]:
+    assert study.payment is not None
+    paid = study.paid_questions(respondent.arm, respondent.pages)
+    if paid and study.payment.pay != "all":
+        yield "paid_question", random.choice(paid).id
+    for question in (study.question(id, respondent.arm) for id in respondent.pages):
+        if not isinstance(question, Belief):
+            continue
+        if not (isinstance(question, Rate) and question.known_outcome is None):
+            yield from (
+                (f"{question.id}_{name}", random.randint(1, n)) for name, n in question.first_draws().items()
+            )
+        if question.is_paid and not question.is_cash:
+            device = question.device(study.payment)
+            yield from (
+                (f"{question.id}_{n}", random.randint(device.lowest, device.highest)) for n in device.throws
+            )

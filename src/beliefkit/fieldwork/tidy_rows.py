@@ -1,0 +1,144 @@
+"""One respondent's rows in each tidy table. Practice pages are left out."""
+
+import math
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+from beliefkit.core.outcomes import Outcome
+from beliefkit.errors import InputError
+from beliefkit.payments.lottery import Pending, Player
+from beliefkit.payments.outcomes import Resolutions
+from beliefkit.payments.settlement import Settlement, is_switched_to_unpaid
+from beliefkit.store.records import Answer, Edit, Respondent
+from beliefkit.study import Study
+from beliefkit.study.questions import Belief, Drawn, Mimic, Question, Scored
+
+Row = dict[str, Any]
+
+
+def is_practice(question: Question) -> bool:
+    return isinstance(question, Scored) and question.practice
+
+
+def respondent_row(study: Study, respondent: Respondent) -> Row:
+    """The fixed columns of `respondents`."""
+    start, end, checks = respondent.started_at, respondent.ended_at, respondent.checks.values()
+    return {
+        "respondent": respondent.label,
+        "simulated": int(respondent.kind == "simulated"),
+        **{name: getattr(respondent, name) for name in ("source", "arm", "language", "status")},
+        "started_at": _stamp(start),
+        "finished_at": _stamp(end),
+        "minutes": round((end - start) / 60, 3) if start and end else None,
+        "order": " ".join(respondent.pages),
+        "disclosure": study.disclosure(respondent.arm),
+        "check_attempts": sum(check.attempts for check in checks) if checks else None,
+        "check_failed": int(not all(check.passed for check in checks)) if checks else None,
+        "enumerator": respondent.covariates.get("enumerator"),
+    }
+
+
+def answer_rows(study: Study, respondent: Respondent, common: Resolutions) -> Iterator[Row]:
+    """A row for each question that the respondent left behind, answered or not."""
+    unpaid = is_switched_to_unpaid(study, respondent)
+    for position, question, answer in _answers(study, respondent):
+        outcome = _outcome(study, question, respondent, common)
+        rule = question.rule if isinstance(question, Scored) else None
+        yield {
+            "respondent": respondent.label,
+            "question": question.id,
+            "type": question.type,
+            "arm": respondent.arm,
+            "position": position,
+            "state": answer.state.value,
+            "outcome": question.outcome_number(outcome) if outcome and isinstance(question, Belief) else None,
+            "rule": rule and ("unpaid" if unpaid else rule),
+            **{name: getattr(answer, name) for name in ("input", "language", "study_version", "seconds")},
+            **question.conditions,
+            **({} if answer.value is None else question.tidy(answer.value)),
+        }
+
+
+def distribution_rows(study: Study, respondent: Respondent, common: Resolutions) -> Iterator[Row]:
+    """A row for each bin of each answered distribution."""
+    for _, question, answer in _answers(study, respondent):
+        if not isinstance(question, Drawn) or answer.value is None:
+            continue
+        outcome, total = _outcome(study, question, respondent, common), sum(answer.value)
+        bins, weights = question.bins, answer.entered or answer.value
+        edges = [edge if math.isfinite(edge) else None for edge in bins.edges or [math.inf] * (len(bins) + 1)]
+        for index, shares in enumerate(answer.value):
+            yield {
+                "respondent": respondent.label,
+                "question": question.id,
+                "arm": respondent.arm,
+                "bin": index + 1,
+                "label": bins.labels[index],
+                "lower": edges[index],
+                "upper": edges[index + 1],
+                "probability": shares / total if total else None,
+                "shares": shares,
+                "weight": weights[index],
+                "is_outcome": outcome and int(outcome.value == index),
+            }
+
+
+def edit_row(question: Question, respondent: Respondent, number: int, edit: Edit) -> Row:
+    return {
+        "respondent": respondent.label,
+        "question": question.id,
+        "edit": number,
+        **{name: getattr(edit, name) for name in ("action", "device", "ms")},
+        "late": int(edit.late),
+        "value": orjson.dumps(edit.entered).decode(),
+        "state": None if edit.state is None else orjson.dumps(edit.state).decode(),
+        "accuracy": _accuracy(question, edit),
+    }
+
+
+def lottery_rows(respondent: Respondent, settlement: Settlement) -> Iterator[Row]:
+    """A row for each lottery or cash score, and for each chance that was averaged."""
+    for lottery in (*settlement.averaged, *settlement.lotteries):
+        yield {
+            "respondent": respondent.label,
+            "question": lottery.question,
+            "score" if lottery.cash else "win_chance": float(lottery.chance),
+            "prize": lottery.prize,
+            "faces": lottery.device and lottery.device.faces,
+            "won": None if lottery.won is None else int(lottery.won),
+            "note": lottery.note,
+            **lottery.first_draws,
+            **dict(zip(lottery.device.throws if lottery.device else (), lottery.numbers, strict=True)),
+        }
+
+
+def _answers(study: Study, respondent: Respondent) -> Iterator[tuple[int, Question, Answer]]:
+    for position, id in enumerate(respondent.pages, 1):
+        if id in respondent.answers and not is_practice(question := study.question(id, respondent.arm)):
+            yield position, question, respondent.answers[id]
+
+
+def _outcome(study: Study, question: Question, respondent: Respondent, common: Resolutions) -> Outcome | None:
+    if not isinstance(question, Belief):
+        return None
+    try:
+        outcome = Player(study.payment, respondent, common).outcome(question)
+    except Pending:
+        return None
+    return None if outcome.is_void else outcome
+
+
+def _accuracy(question: Question, edit: Edit) -> float | None:
+    if not isinstance(question, Mimic):
+        return None
+    try:
+        return float(100 * question.draft_accuracy(edit.entered)) if edit.entered else 0.0
+    except InputError:
+        return None  # An imported edit is kept as it came, even if it is no valid drawing.
+
+
+def _stamp(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

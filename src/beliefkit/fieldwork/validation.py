@@ -1,0 +1,168 @@
+"""Turn a submission into the respondent that it describes, or say what is wrong with it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from random import SystemRandom
+from typing import Any
+
+from beliefkit.core.draws import DIGITAL_FACES
+from beliefkit.core.numbers import exact, whole
+from beliefkit.core.outcomes import Outcome
+from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.fieldwork.enrol import new_respondent
+from beliefkit.fieldwork.submission import Submission
+from beliefkit.payments.lottery import device_of
+from beliefkit.store.records import Answer, Resolution, Respondent
+from beliefkit.study import NO_ARM, Study
+from beliefkit.study.questions import Belief, Distribution, Drawn, Question, Scored, State
+
+LONGEST_ID = 200
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put a place before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def describe(
+    study: Study, submission: Submission, stored: Respondent | None, source: str, outside: bool
+) -> Respondent:
+    """A respondent who holds just what this submission says, validated."""
+    label = submission.respondent
+    if not label or len(label) > LONGEST_ID or not label.isprintable():
+        raise InputError(
+            f"the respondent's id is {quoted(label)}. Give an id of 1 to {LONGEST_ID} characters."
+        )
+    if submission.follow_up and stored is None:
+        raise InputError("this respondent has no stored answers. Import those first, or correct the id.")
+    arm = stored.arm if stored and not submission.arm else _one_of("arm", submission.arm, study.arm_ids)
+    given = new_respondent(study, label, arm, SystemRandom(), source=source)
+    given.pages = stored.pages if stored else _pages(study, arm, submission.order)
+    given.language = _one_of("language", submission.language or study.languages[0], study.languages)
+    given.by_hand |= submission.by_hand
+    given.secret, given.nonce = _hex(submission.secret) or given.secret, _hex(submission.nonce)
+    given.started_at, given.ended_at = submission.started_at, submission.finished_at
+    given.ending = None if submission.follow_up else submission.ending
+    given.checks = dict(submission.checks)
+    given.covariates = {name: text for name, text in submission.covariates.items() if text != ""}
+    for id in {**submission.answers, **submission.states}:
+        with at(f'question "{id}"'):
+            answer = _answer(study.question(id, arm), submission, given.language)
+            if id in given.pages:
+                given.answers[id] = answer
+            elif answer.state is State.ANSWERED:
+                raise InputError("it has an answer, but this respondent was not given it. Check their arm.")
+    for id, typed in submission.outcomes.items():
+        question = study.question(id, arm)
+        if isinstance(question, Belief) and typed not in (None, ""):
+            with at(f"{id}_outcome"):
+                outcome = (
+                    typed if isinstance(typed, Outcome) else question.read_outcome(typed, nearest=outside)
+                )
+                given.outcomes[id] = Resolution(outcome)
+    given.draws = _draws(study, given, submission.draws, stored.draws if stored else {})
+    return given
+
+
+def require_playable(study: Study, respondent: Respondent) -> None:
+    """Refuse a distribution that is finer than the device that will play it, before any outcome depends on it."""
+    for question in study.paid_questions(respondent.arm, respondent.pages) if respondent.by_hand else ():
+        shares = respondent.value(question.id)
+        if not isinstance(question, Distribution) or shares is None or study.payment is None:
+            continue
+        device = device_of(question, study.payment, respondent)
+        in_beans = all(share * question.beans % sum(shares) == 0 for share in shares)
+        if in_beans and device.cases % question.exact_faces == 0:
+            continue
+        for place in range(len(shares)):
+            edge = max(place, 1)
+            bet = question.bet(shares, Outcome(place, ""), lambda *_, edge=edge: edge, by_hand=True)  # type: ignore[misc]
+            with at(f'question "{question.id}"'):
+                device.wins(bet, (device.lowest,) * len(device.throws))
+
+
+def _one_of(what: str, given: str, known: tuple[str, ...]) -> str:
+    if known == (NO_ARM,) and given:
+        raise InputError(f"the arm is {quoted(given)}, but the study has no arms. Add them as [[arm]].")
+    for name in known:
+        if name.casefold() == given.strip().casefold():
+            return name
+    raise InputError(f"the {what} {quoted(given)} is not in the study. {suggestion(given, known)}")
+
+
+def _hex(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{0,128}", text):
+        raise InputError(f"the secret or nonce {quoted(text)} was altered. Export the data again.")
+    return text
+
+
+def _pages(study: Study, arm: str, order: list[str] | None) -> list[str]:
+    """The arm's pages, with those that `order` names in that order. None can drop out of the paid draw."""
+    pages = [question.id for question in study.pages(arm)]
+    named = [id for id in dict.fromkeys(order or []) if id in pages]
+    shown = iter(named)
+    return [next(shown) if id in named else id for id in pages]
+
+
+def _answer(question: Question, submission: Submission, language: str) -> Answer:
+    entered = submission.answers.get(question.id)
+    if isinstance(question, Scored) and question.id in submission.inputs:
+        question = question.with_input(submission.inputs[question.id])
+    state = submission.states.get(question.id) or question.missing_state(entered) or State.ANSWERED
+    value = question.read_answer(entered) if state is State.ANSWERED else None
+    if isinstance(question, Drawn) and isinstance(entered, list) and state is not State.SKIPPED:
+        kept: Any = [None if cell in (None, "") else float(exact(str(cell).rstrip("% "))) for cell in entered]
+    else:
+        kept = None
+    answer = Answer(state, value, kept, language=language, seconds=submission.seconds.get(question.id))
+    return replace(answer, input=question.input) if isinstance(question, Scored) else answer
+
+
+def _draws(
+    study: Study, given: Respondent, typed: dict[str, Any], earlier: dict[str, int | str]
+) -> dict[str, int | str]:
+    typed = {name: value for name, value in typed.items() if value not in (None, "")}
+    draws: dict[str, int | str] = {}
+    if "paid_question" in typed:
+        paid = tuple(question.id for question in study.paid_questions(given.arm, given.pages))
+        text = str(typed["paid_question"])
+        by_number = {str(number): id for number, id in enumerate(paid, 1) if text not in paid}
+        draws["paid_question"] = _one_of("paid_question", by_number.get(text, text), paid)
+    for id in given.pages:
+        question = study.question(id, given.arm)
+        if not isinstance(question, Belief):
+            continue
+        limits = {name: (1, faces) for name, faces in question.first_draws().items()}
+        if study.payment and question.is_paid and not question.is_cash:
+            device = question.device(study.payment)
+            if not study.payment.is_physical:
+                with at(f"{id}_faces"):
+                    faces = typed.get(f"{id}_faces") or earlier.get(f"{id}_faces") or device.faces
+                    device = replace(device, faces=whole(faces, 2, DIGITAL_FACES))
+                    if device.faces % question.exact_faces:
+                        raise InputError(f"{device.faces} is not a multiple of {question.exact_faces}.")
+                limits["faces"] = (2, DIGITAL_FACES)
+            limits |= dict.fromkeys(device.throws, (device.lowest, device.highest))
+        for name, (lowest, highest) in limits.items():
+            if (column := f"{id}_{name}") in typed:
+                draws[column] = _number(column, typed[column], lowest, highest, name)
+    for column in typed.keys() - draws.keys():
+        raise InputError(
+            f"{column} is {quoted(typed[column])}, but this study makes no such draw here. Blank it."
+        )
+    return draws
+
+
+def _number(column: str, typed: object, lowest: int, highest: int, name: str) -> int:
+    try:
+        return whole(typed, lowest, highest)
+    except InputError as error:
+        marked_from_zero = str(typed) == "0" and name in ("draw", "die1", "die2")
+        hint = " If the device is marked from 0, the study needs lowest_face = 0." * marked_from_zero
+        raise InputError(f"{column}: {error} The draw cannot give it.{hint}") from None

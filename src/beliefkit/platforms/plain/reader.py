@@ -1,0 +1,102 @@
+"""Read a plain table: one row per respondent or, with `--bin` and `--value`, one per bin."""
+
+from collections.abc import Collection
+
+from beliefkit.errors import InputError, listed, quoted, suggestion
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.platforms.contract import ImportOptions, Upload
+from beliefkit.platforms.plain.long import widened
+from beliefkit.platforms.plain.rows import LOTTERY_DRAWS, PlainColumns, table_rows
+from beliefkit.study import Study
+from beliefkit.study.questions import Drawn, Scored
+from beliefkit.tables import Table
+
+
+def read_plain(upload: Upload) -> Reading:
+    """The submissions of a plain table."""
+    study, table, options = upload.study, upload.table, upload.options
+    reading, columns = Reading("table", notes=list(table.notes)), PlainColumns(upload.study)
+    names = _names(table, columns, options)
+    coded = ["respondent", *(name for name in columns.outcomes if not _has_categories(study, name))]
+    rows = list(table_rows(table, names, {*columns.numeric, "(value)"}, coded))
+    if options.bin or options.value:
+        rows = widened(study, table.name, rows, options, reading)
+    present = {name for _, row in rows for name in row} if rows else set(names)
+    follow_up = present.isdisjoint(columns.answers) and not present.isdisjoint(
+        [*columns.outcomes, *columns.draws, "paid"]
+    )
+    if not follow_up:
+        _require_answers(table, columns, present, options, reading)
+    by_hand = any(
+        f"{question.id}_{name}" in present for question in columns.beliefs for name in LOTTERY_DRAWS
+    )
+    for number, row in rows:
+        place = f"{table.name}, row {number}"
+        try:
+            submission = columns.submission(row, place)
+        except InputError as error:
+            reading.faults.append(f"{place}: {error}")
+            continue
+        submission.arm = options.rename.get(submission.arm, submission.arm)
+        submission.follow_up, submission.partial, submission.by_hand = follow_up, options.partial, by_hand
+        reading.submissions.append(submission)
+    return reading
+
+
+def _has_categories(study: Study, outcome_column: str) -> bool:
+    return bool(getattr(study.question(outcome_column.removesuffix("_outcome")), "categories", None))
+
+
+def _names(table: Table, columns: PlainColumns, options: ImportOptions) -> dict[str, str]:
+    """The file's column for each of our names. Columns that are not ours keep their own."""
+    hint = "Name the column of ids with --respondent."
+    names = {"respondent": table.column(options.respondent or "respondent", hint=hint)}
+    if options.arm:
+        names["arm" if columns.study.arms else table.column(options.arm)] = table.column(options.arm)
+    if options.bin or options.value:
+        names["(bin)"] = table.column(options.bin or "bin", hint="Name it with --bin.")
+        names["(value)"] = table.column(options.value or "value", hint="Name it with --value.")
+        if question := table.column(options.question) if options.question else table.find("question"):
+            names["(question)"] = question
+    names |= {new: column for old, new in options.rename.items() if (column := table.find(old))}
+    taken = set(names.values())
+    for name in [*sorted(columns.known), "enumerator"]:
+        if name not in names and (column := table.find(name)) and column not in taken:
+            names[name] = column
+    taken = set(names.values())
+    return names | {column: column for column in table.columns if column not in taken and column not in names}
+
+
+def _require_answers(
+    table: Table, columns: PlainColumns, present: Collection[str], options: ImportOptions, reading: Reading
+) -> None:
+    missing, unasked = [], []
+    if columns.study.arms and "arm" not in present:
+        raise InputError(f'{table.name} has no column "arm", and the study has arms. Name it with --arm.')
+    for question in columns.questions:
+        absent = [column for column in question.columns() if column not in present]
+        whole = len(absent) == len(question.columns())
+        if isinstance(question, Drawn) and (
+            extra := {f"{question.id}_0", f"{question.id}_{len(question.bins) + 1}"}
+            & {name.casefold() for name in present}
+        ):
+            raise InputError(
+                f'{table.name} has a column {listed(sorted(extra))}, but the bins of "{question.id}" are numbered '
+                f"1 to {len(question.bins)}. Check its edges, or rename the columns."
+            )
+        needed = isinstance(question, Scored) and not question.practice and not options.partial
+        if absent and (needed or not whole):
+            missing += absent
+        elif absent:
+            unasked.append(question.id)
+    if missing:
+        spare = [column for column in present if column not in columns.known]
+        guess = suggestion(missing[0], spare)
+        raise InputError(
+            f"{table.name} does not match the study: it has no column {listed(missing)}. "
+            + (f"For {quoted(missing[0])}: {guess} " if guess.startswith("Did") else "")
+            + "Add the columns, or match them with --rename OLD=NEW. For one row per bin, give --bin and "
+            "--value. If other files hold the other questions, add --partial."
+        )
+    if unasked:
+        reading.notes.append(f"The file has no column for {listed(unasked)}.")

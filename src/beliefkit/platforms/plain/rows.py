@@ -1,0 +1,109 @@
+"""From rows with the plain table's column names to submissions. Platforms' readers rename their columns to these."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import UTC, datetime
+
+from beliefkit.core.numbers import plain, whole
+from beliefkit.errors import InputError, quoted
+from beliefkit.fieldwork.submission import Submission
+from beliefkit.store.records import CheckResult
+from beliefkit.study import Study
+from beliefkit.study.fields import yes_or_no
+from beliefkit.study.questions import Belief, Check, Consent, Drawn, Likert, Number, Probability
+from beliefkit.tables import Table
+from beliefkit.tables.cells import BLANKS
+
+LOTTERY_DRAWS = ("draw", "die1", "die2")
+_DRAWS = (*LOTTERY_DRAWS, "edge", "member", "urn", "faces")
+_ABOUT = ("respondent", "arm", "language", "order", "started_at", "finished_at", "paid")
+
+
+class PlainColumns:
+    """The columns that a plain table can have for one study."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.questions = [question for question in study.questions if question.takes_answer]
+        self.beliefs = [question for question in study.questions if isinstance(question, Belief)]
+        self.checks = [question.id for question in study.questions if isinstance(question, Check)]
+        self.answers = [column for question in self.questions for column in question.columns()]
+        self.outcomes = [f"{question.id}_outcome" for question in self.beliefs]
+        self.draws = ["paid_question", *(f"{q.id}_{name}" for q in self.beliefs for name in _DRAWS)]
+        checks = [f"{id}_{name}" for id in self.checks for name in ("attempts", "passed")]
+        about = [name for name in _ABOUT if name != "arm" or study.arms]
+        self.known = frozenset([*about, *self.answers, *self.outcomes, *self.draws, *checks])
+        numeric = (q for q in self.questions if isinstance(q, Probability | Drawn | Number | Likert))
+        self.numeric = frozenset(
+            [*(column for question in numeric for column in question.columns()), *self.draws[1:], "paid"]
+        )
+
+    def submission(self, row: Mapping[str, str], place: str) -> Submission:
+        """One row as a submission. A question whose columns are absent gets no record; other columns are kept."""
+        submission = Submission(
+            respondent=row["respondent"],
+            place=place,
+            arm=row.get("arm", "") if self.study.arms else "",
+            language=row.get("language", ""),
+            order=row.get("order", "").split() or None,
+            started_at=_time(row, "started_at"),
+            finished_at=_time(row, "finished_at"),
+            paid=row.get("paid"),
+            draws={name: row[name] for name in self.draws if row.get(name)},
+            outcomes={q.id: row[f"{q.id}_outcome"] for q in self.beliefs if row.get(f"{q.id}_outcome")},
+            covariates={name: text for name, text in row.items() if name not in self.known},
+        )
+        for question in self.questions:
+            columns = question.columns()
+            if columns[0] in row:
+                cells = [row[column] for column in columns]
+                submission.answers[question.id] = cells if isinstance(question, Drawn) else cells[0]
+                if isinstance(question, Consent) and cells[0] and not yes_or_no(cells[0]):
+                    submission.ending = "no consent"
+        for id in self.checks:
+            if row.get(f"{id}_passed"):
+                result = CheckResult(
+                    whole(row.get(f"{id}_attempts") or 1, 1, 100), yes_or_no(row[f"{id}_passed"])
+                )
+                submission.checks[id] = result
+                check = self.study.question(id)
+                if isinstance(check, Check) and check.on_failure == "end" and not result.passed:
+                    submission.ending = "screened out"
+        return submission
+
+
+def table_rows(
+    table: Table, names: Mapping[str, str], numeric: Collection[str], coded: Collection[str] = ()
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's number, and its cells as text under new names (`names`: our name -> the file's column).
+
+    `numeric` cells are respelled with a decimal point, as the file's own decimal mark implies. Value labels
+    replace codes, except in `numeric` and `coded` columns.
+    """
+    cells = {
+        name: _numbers(table, column) if name in numeric
+        else (table.texts(column) if name in coded else table.labelled(column)).tolist()
+        for name, column in names.items()
+    }  # fmt: skip
+    for number, values in zip(table.frame.index, zip(*cells.values(), strict=True), strict=True):
+        yield number, dict(zip(cells, values, strict=True))
+
+
+def _numbers(table: Table, column: str) -> list[str]:
+    """What is no plain number stays as it was typed, for its question to accept ("70%") or to refuse."""
+    pairs = zip(table.texts(column).tolist(), table.parse(column)[0].tolist(), strict=True)
+    return [
+        "" if text.casefold() in BLANKS else text if number != number else plain(number)
+        for text, number in pairs
+    ]
+
+
+def _time(row: Mapping[str, str], column: str) -> float | None:
+    if not row.get(column):
+        return None
+    try:
+        moment = datetime.fromisoformat(row[column])
+    except ValueError:
+        raise InputError(
+            f"{column} is {quoted(row[column])}. Write it as 2027-03-01 14:30, so that day and month are clear."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -1,0 +1,26 @@
+"""Study files to start from. The first line of each says what it is."""
+
+from os import PathLike
+from pathlib import Path
+
+from beliefkit.errors import InputError, quoted, suggestion
+
+_FOLDER = Path(__file__).parent
+
+
+def templates() -> dict[str, str]:
+    """Each template's description, by name."""
+    files = sorted(_FOLDER.glob("*.toml"))
+    return {file.stem: file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for file in files}
+
+
+def init_study(folder: str | PathLike[str], template: str = "default") -> Path:
+    """Write `study.toml` into a folder from a template, and return its path. An existing study is never replaced."""
+    if template not in templates():
+        raise InputError(f"{quoted(template)} is not a template. {suggestion(template, templates())}")
+    file = Path(folder) / "study.toml"
+    if file.exists():
+        raise InputError(f"{file} exists already, and was left as it is. Choose another folder.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes((_FOLDER / f"{template}.toml").read_bytes())
+    return file
