@@ -13,7 +13,7 @@ from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
 from beliefkit.reports.blocks import Figure
 from beliefkit.reports.panels import colour, dots, grid, grid_size, legend_below, short
-from beliefkit.reports.style import AMBER, DASHES, HALF, INK, MUTED, TEAL, WIDE, percent_axis
+from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, WIDE, percent_axis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -92,19 +92,15 @@ def scores_figure(name: str, summary: QuestionSummary) -> Figure:
 
 
 def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
-    """PIT histograms: bars for one group, and steps for several."""
+    """Each group's PIT histogram."""
     parts = list(pit.groupby("group", sort=False))[:MOST_PANELS]
 
     def draw(canvas: "Canvas") -> None:
         axes = canvas.subplots()
         for place, (group, rows) in enumerate(parts):
-            if len(parts) == 1:
-                axes.bar(
-                    rows["from"], rows["share"], 1 / PIT_BINS, align="edge", color=TEAL, edgecolor="white"
-                )
-            else:
-                style = {"color": colour(place), "linestyle": DASHES[place % len(DASHES)], "linewidth": 1.6}
-                axes.stairs(rows["share"], [*rows["from"], 1], baseline=None, label=short(group, 18), **style)
+            width = 0.84 / PIT_BINS / len(parts)
+            left, label = rows["from"] + 0.08 / PIT_BINS + place * width, short(group, 18) * (len(parts) > 1)
+            axes.bar(left, rows["share"], width, align="edge", color=colour(place), label=label)
         axes.axhline(1 / PIT_BINS, color=INK, linewidth=0.9, label="Flat")
         axes.set(
             xlim=(0, 1), ylim=(0, None), xlabel="Probability put below the outcome", ylabel="Share of answers"

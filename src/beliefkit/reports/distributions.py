@@ -25,15 +25,15 @@ if TYPE_CHECKING:
 MOST_SECTIONS = 12  # A forecasters' panel has hundreds of rounds; the others appear in one table.
 
 _DESCRIBING = (
-    "Each distribution is divided by its own total. Untouched (all-zero), blank and partly blank answers are "
-    "left out. An answer's mean and SD put each bin's probability at its midpoint, or at the value given for "
-    "it; its quantiles spread the probability evenly over the bin. Entropy is in nats. Disagreement is the SD "
-    "of the answers' means."
+    "Each distribution is divided by its own total. Untouched (all-zero), blank and partly blank answers "
+    "are left out. An answer's mean and SD put each bin's probability at its midpoint, or at the value "
+    "given for it; its quantiles spread the probability evenly over the bin. Entropy is in nats. "
+    "Disagreement is the SD of the answers' means."
 )
 _POOLING = (
     "The linear pool is the mean answer, with a t interval for each bin. The log pool is the normalised "
-    f"geometric mean, after mixing each answer with {SMOOTHING:.0%} of a uniform one so that no zero vetoes a "
-    "bin; its band is by the delta method. Where many answers hold zeros, it depends on that choice."
+    f"geometric mean, after mixing each answer with {SMOOTHING:.0%} of a uniform one so that no zero vetoes "
+    "a bin; its band is by the delta method. Where many answers hold zeros, it depends on that choice."
 )
 _SCORING = (
     "With k the true bin, the quadratic score is ½ + pₖ − ½Σp² and the spherical score pₖ/√Σp². The ranked "
@@ -42,14 +42,14 @@ _SCORING = (
     "over its true bin (Czado, Gneiting and Held 2009). Tests treat respondents as independent."
 )
 _FITTING = (
-    "The continuous fit follows Engelberg, Manski and Williams (2009): a symmetric triangle for one bin or two "
-    "adjacent ones, and for three or more a single-peaked beta, by least squares on the cumulative "
+    "The continuous fit follows Engelberg, Manski and Williams (2009): a symmetric triangle for one bin or "
+    "two adjacent ones, and for three or more a single-peaked beta, by least squares on the cumulative "
     "probabilities. Two bins with a gap between them keep their histogram."
 )
 _CHANGING = (
-    "Change is the later answer minus the earlier, among those who gave both, with paired t tests. Welch tests "
-    "of the change between groups are differences in differences, and are causal only if the groups were "
-    "assigned at random."
+    "Change is the later answer minus the earlier, among those who gave both, with paired t tests. Welch "
+    "tests of the change between groups are differences in differences, and are causal only if the groups "
+    "were assigned at random."
 )
 _ONE_OUTCOME = (
     "Everyone is scored against the same bin. One outcome cannot show whether beliefs are calibrated, and it "
@@ -67,13 +67,13 @@ def distribution_report(result: DistributionAnalysis, *, source: str = "") -> Re
 
 
 def save_answers(result: DistributionAnalysis, path: str | Path) -> None:
-    """Save each answer's statistics as CSV, XLSX, Parquet or labelled Stata. An infinite log loss is blank."""
+    """Save each answer's statistics as CSV, XLSX, Parquet or Stata. An infinite log loss is left blank."""
     answers = result.answers.astype({"group": str}).replace(math.inf, math.nan)
     write_table(answers, path, labels=LABELS, value_labels=VALUE_LABELS)
 
 
 def study_sections(study: "Study", data: "StudyData") -> list[Section]:
-    """The sections on a study's distribution questions, by arm, and on change between those with equal bins."""
+    """The sections on a study's distribution questions, by arm, and on the change between them."""
     from beliefkit.analysis.distributions.study import analyze_study_distributions
 
     result = analyze_study_distributions(study, data.distributions, data.answers)
@@ -87,7 +87,7 @@ def study_sections(study: "Study", data: "StudyData") -> list[Section]:
 def distribution_sections(
     result: DistributionAnalysis, texts: Mapping[str, str] = {}, units: Mapping[str, str] = {}
 ) -> list[Section]:
-    """A section for each question and each change. `texts` and `units` give the questions' words and units."""
+    """A section for each question and each change. `texts` and `units` describe the questions."""
     sections = []
     if result.notes:
         sections.append(Section("The data", [Finding(note, warning=True) for note in result.notes]))
@@ -251,7 +251,7 @@ def _methods(summary: QuestionSummary) -> Iterator[str]:
     if bins.is_open and bins.closed_edges:
         low, high = plain(bins.closed_edges[0]), plain(bins.closed_edges[-1])
         reach = f" A fitted beta may reach from {plain(limits[0])} to {plain(limits[1])}." if limits else ""
-        yield f"An open bin is taken to be as wide as its neighbour, so that the bins run from {low} to {high}.{reach}"
+        yield f"An open bin counts as being as wide as its neighbour: the bins run {low} to {high}.{reach}"
     if len(summary.scores):
         yield _SCORING
 

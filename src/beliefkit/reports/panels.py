@@ -40,6 +40,7 @@ def grid_size(panels: int) -> tuple[float, float]:
 def grid(canvas: "Canvas", panels: int) -> list["Axes"]:
     """Small multiples on one vertical scale."""
     across = _across(panels)
+    canvas.set_layout_engine("constrained", wspace=0.04, hspace=0.08)
     axes = list(canvas.subplots(math.ceil(panels / across), across, sharey=True, squeeze=False).flat)
     for spare in axes[panels:]:
         spare.remove()

@@ -43,7 +43,7 @@ class Answers:
 
     @cached_property
     def states(self) -> NDArray[np.object_]:
-        """For each row: "answered", "untouched" (all zero, or the starting shape), "blank" or "partly blank"."""
+        """For each row: answered, untouched (all zero, or the starting shape), blank or partly blank."""
         blank = np.isnan(self.weights)
         states = np.full(len(self), ANSWERED, dtype=object)
         states[self.weights.sum(axis=1) == 0] = UNTOUCHED

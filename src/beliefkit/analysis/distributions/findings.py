@@ -14,7 +14,7 @@ from beliefkit.analysis.distributions.question import QuestionSummary
 from beliefkit.analysis.result import Finding, count, figure, p_value, percent
 from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
-from beliefkit.errors import listed
+from beliefkit.errors import listed, quoted
 
 NAMES = {
     "mean": "Mean",
@@ -30,6 +30,7 @@ NAMES = {
 }
 NOTABLE_SHARE = 0.1
 _USUAL_SHARE = 0.8
+_MANY_BINS = 15
 
 
 def decimals(bins: Bins) -> int:
@@ -80,7 +81,7 @@ def _gaps(comparisons: pd.DataFrame, measure: str, name: str, digits: int) -> st
         return f" The tests find no difference between groups in {name} at the 5% level."
     top = clear.loc[clear["difference"].abs().idxmax()]
     higher, lower = (top["first"], top["second"])[:: 1 if top["difference"] > 0 else -1]
-    gap = f"{higher} is {figure(abs(top['difference']), digits)} above {lower}"
+    gap = f"{quoted(higher)} is {figure(abs(top['difference']), digits)} above {quoted(lower)}"
     if len(pairs) == 1:
         return f" The groups differ in {name}: {gap} ({p_value(top['p'])})."
     return (
@@ -93,14 +94,15 @@ def _centre(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
     if "mean" not in used:
         pools = summary.pools.merge(summary.groups[["group", "n"]])
         mass = (pools["linear"] * pools["n"]).groupby(pools["label"]).sum() / len(used)
-        yield f'Over {count(len(used), "answer")}, "{mass.idxmax()}" gets the most probability: {percent(mass.max())}.'
+        top = f"{quoted(mass.idxmax())} gets the most probability: {percent(mass.max())}"
+        yield f"Over {count(len(used), 'answer')}, {top}."
         return
     mean, digits = estimate(used["mean"]), decimals(summary.bins)
     interval = f" (95% CI {figure(mean.low, digits)} to {figure(mean.high, digits)})" if mean.n > 1 else ""
     outcome = "" if summary.outcome is None else f", against an outcome of {plain(summary.outcome)}"
     yield (
-        f"Over {count(mean.n, 'answer')}, the mean expectation is {figure(mean.mean, digits)}{interval}{outcome}. "
-        f"The average answer has an SD of {figure(used['sd'].mean(), digits)}."
+        f"Over {count(mean.n, 'answer')}, the mean expectation is {figure(mean.mean, digits)}{interval}"
+        f"{outcome}. The average answer has an SD of {figure(used['sd'].mean(), digits)}."
         + _gaps(summary.comparisons, "mean", "their means", digits)
     )
 
@@ -120,6 +122,13 @@ def _quality(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
         f"{percent(used['true_bin_mass'].mean())} of the probability, where a uniform guess gives it "
         f"{percent(1 / size)}." + _gaps(summary.comparisons, "quadratic_score", "the quadratic score", 3)
     )
+    if "ranked_loss" in used:
+        scored = summary.scores[summary.scores["score"] == "ranked_loss"]
+        ours, flat = np.average(scored[["mean", "uniform"]], axis=0, weights=scored["n"])
+        yield (
+            f"The ranked loss, which gives credit for near misses, is {figure(ours, 2)} against a uniform "
+            f"guess's {figure(flat, 2)} (lower is better)."
+        )
     if len(summary.coverage) and summary.true_bin is None:
         rows = summary.coverage[summary.coverage["level"] == 0.8]
         held = np.average(rows["coverage"], weights=rows["n"])
@@ -146,12 +155,21 @@ def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
                 f", and over {NOTABLE_SHARE:.0%} in {listed(often['group'], 4)}" if len(groups) > 1 else ""
             )
             yield f"{percent(used[flag].mean())} of the answers {what}{where}. They are kept, and flagged."
+    # People seldom agree to six places in each of many bins, unless an input started them all off there.
+    spread = used[(used["bins_used"] == len(summary.bins)) & (used["uniform"] == 0)]
+    twins = spread.filter(["mean", "entropy"]).round(6).value_counts().to_numpy().max(initial=0)
+    if len(summary.bins) >= _MANY_BINS and twins >= max(SMALLEST_GROUP, 0.01 * len(used)):
+        yield (
+            f"{twins:,} answers have the very same shape, and are kept. If it is the input's starting shape, "
+            "give it with --start to count them as untouched."
+        )
     usual = float(totals.median())
     off = used[~np.isclose(totals, usual, rtol=0.02)]
     if 0 < len(off) <= (1 - _USUAL_SHARE) * len(used):
         yield (
             f"Most answers total {usual:.4g}, but not those of {listed(off['respondent'], 4)} "
-            f"(the first totals {off['total'].iloc[0]:.4g}). Each was divided by its own total; check for slips."
+            f"(the first totals {off['total'].iloc[0]:.4g}). Each was divided by its own total; "
+            "check them for slips."
         )
     if "tail_mass" in used and used["tail_mass"].mean() > NOTABLE_SHARE:
         yield (
@@ -160,8 +178,8 @@ def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
         )
     if "fit_error" in used and (poor := int((used["fit_error"] > POOR_FIT).sum())):
         yield (
-            f"For {count(poor, 'answer')}, the fitted curve misses the reported cumulative probability by over "
-            f"{POOR_FIT:.0%} somewhere (at worst {percent(used['fit_error'].max())}). See fit_error for each."
+            f"For {count(poor, 'answer')}, the fitted curve misses the reported cumulative probability by "
+            f"over {100 * POOR_FIT:.0f} points somewhere. The column fit_error gives each answer's gap."
         )
     if "true_bin" in used and (unknown := int(used["true_bin"].isna().sum())):
         yield f"No outcome is known for {count(unknown, 'answer')}: described, but not scored."

@@ -130,7 +130,7 @@ def _beta_cdf(parameters: Floats, edges: Floats) -> Floats:
 def _least_squares(
     start: Floats, least: Floats, most: Floats, edges: Floats, reported: Floats
 ) -> tuple[Floats, Floats]:
-    """Bounded Levenberg-Marquardt on every row at once: SciPy's, a row at a time, is too slow for a survey."""
+    """Bounded Levenberg-Marquardt on every row at once: a SciPy call per answer is too slow."""
     best, gaps = start.copy(), _beta_cdf(start, edges) - reported
     damping, rows, tiny = np.full(len(start), 1e-2), np.arange(len(start)), 1e-7
     for _ in range(_MOST_STEPS):

@@ -213,8 +213,8 @@ def _long(
         )
     if (again := pd.Series(rows * len(bins) + places).duplicated()).any():
         raise InputError(
-            f"{table.locate(respondent, again)} has a second row for the same bin. If the table holds several "
-            "questions, name their column with --question; otherwise remove the repeated rows."
+            f"{table.locate(respondent, again)} has a second row for the same bin. If the table holds "
+            "several questions, name their column with --question; otherwise remove the repeated rows."
         )
     weights = np.full((len(people), len(bins)), np.nan)
     weights[rows, places] = cells.read_weights(table, value)

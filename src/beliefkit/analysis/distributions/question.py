@@ -29,7 +29,7 @@ COMPARED = ("mean", "sd", "fit_mean", "fit_iqr", "entropy", *scoring.SCORES)
 
 @dataclass(frozen=True, eq=False)
 class QuestionSummary:
-    """Every table has a `group` column, or two groups `first` and `second`. One that does not apply is empty."""
+    """Each table has a `group` column, or else `first` and `second`. One that does not apply is empty."""
 
     question: str
     bins: Bins

@@ -23,7 +23,7 @@ FEWEST_OUTCOMES = 5
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DistributionAnalysis(Result):
-    """A summary of each question, by its name ("" if the table holds only one), and the changes between them."""
+    """A summary of each question, by its name ("" if it has none), and the changes between them."""
 
     questions: dict[str, QuestionSummary]
     changes: tuple[Change, ...]

@@ -90,7 +90,7 @@ def distribution(
 ) -> None:
     """Describe, pool, score and compare answers that are whole distributions.
 
-    Example: beliefkit analyze distribution harvest.csv --columns low,middle,high --edges 0,5,10,20 --by arm --outcome 12 --out report.html
+    Example: beliefkit analyze distribution bags.csv --columns a,b,c --edges 0,5,10,20 --by arm --outcome 12
     """
     from beliefkit.analysis.distributions import analyze_distribution
     from beliefkit.reports.distributions import distribution_report, save_answers

@@ -1,0 +1,79 @@
+"""A horse race's data from files, and its screens to a file."""
+
+from pathlib import Path
+
+from beliefkit.analysis.mimic import MimicAnalysis, MimicData, from_tidy
+from beliefkit.analysis.mimic.original import is_original_export, read_original_export
+from beliefkit.analysis.mimic.tidy import TABLES
+from beliefkit.errors import InputError
+from beliefkit.fieldwork.tidy import DATA_FORMATS, study_data
+from beliefkit.store.database import DatabaseSource
+from beliefkit.tables import as_table, filter_rows, read_table, write_table
+
+_LABELS = {
+    "subject": "Subject",
+    "screen": "Screen",
+    "seconds": "Time limit in seconds",
+    "shape": "Shape of the target",
+    "bins": "Number of bins",
+    "start": "Accuracy before any edit, 0 to 100",
+    "interface": "Interface",
+    "edits": "Edits that count",
+    "touched": "The subject used the input",
+    "slacked": "Accuracy rose by under 5 points",
+    "jumped": "Accuracy reached the target in one step",
+    "accuracy": "Final accuracy, 0 to 100",
+    "counted": "The screen is in the analysis",
+    "simulated": "The subject is simulated",
+}
+_FLAGS = ("touched", "slacked", "jumped", "counted", "simulated")
+
+
+def read_mimic(
+    path: str | Path,
+    *,
+    where: str | None = None,
+    db: DatabaseSource = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> MimicData:
+    """Read the original app's oTree export, a study file, or a folder that `beliefkit data` wrote.
+
+    Any one of the folder's tables stands for the folder. `where` filters the subjects: the rows of the
+    export, or of the table of respondents.
+    """
+    path = Path(path)
+    suffixes = [f".{kind}" for kind in DATA_FORMATS] if path.is_dir() else [path.suffix]
+    folder = path if path.is_dir() else path.parent
+    suffix = next((each for each in suffixes if (folder / f"answers{each}").is_file()), None)
+    if path.suffix == ".toml" or (path.is_dir() and suffix is None and (path / "study.toml").is_file()):
+        tables = {name: as_table(frame, name) for name, frame in vars(study_data(path, db)).items()}
+    elif suffix and (path.is_dir() or path.stem in (*TABLES, "distributions")):
+        files = {name: folder / f"{name}{suffix}" for name in TABLES}
+        tables = {
+            name: read_table(file, expect=["respondent"], encoding=encoding)
+            for name, file in files.items()
+            if name != "payments" or file.is_file()
+        }
+    else:
+        expect = ["participant.code", "participant.payoff"]
+        export = None if path.is_dir() else read_table(path, expect=expect, sheet=sheet, encoding=encoding)
+        if export is None or not is_original_export(export):
+            raise InputError(
+                f"{path} holds no mimic task. Give a study file, the folder that `beliefkit data` wrote, or "
+                "the original app's wide oTree export, which has columns such as "
+                "distribution.1.player.history."
+            )
+        return read_original_export(filter_rows(export, where) if where else export)
+    if where:
+        tables["respondents"] = filter_rows(tables["respondents"], where)
+        kept = tables["answers"].texts("respondent").isin(tables["respondents"].texts("respondent"))
+        tables["answers"] = tables["answers"].keep(kept)
+    return from_tidy(tables)
+
+
+def save_screens(result: MimicAnalysis, path: str | Path) -> None:
+    """Save every subject's every screen as CSV, XLSX, Parquet or labelled Stata."""
+    screens = result.screens.assign(simulated=result.simulated)
+    screens = screens.astype({"interface": str, **dict.fromkeys(_FLAGS, int)})
+    write_table(screens, path, labels=_LABELS, value_labels={flag: {0: "no", 1: "yes"} for flag in _FLAGS})

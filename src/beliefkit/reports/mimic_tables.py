@@ -1,0 +1,127 @@
+"""The tables of the report on a horse race."""
+
+import pandas as pd
+
+from beliefkit.analysis.mimic import MimicAnalysis
+from beliefkit.analysis.mimic.data import DEVICES
+from beliefkit.analysis.mimic.people import SLACK_CLASSES
+from beliefkit.analysis.mimic.sample import BOT
+from beliefkit.analysis.result import figure
+from beliefkit.reports.blocks import Table
+from beliefkit.reports.panels import omnibus_text, with_interval
+
+_BALANCE = {"female": "Gender", "age": "Age", "payoff": "Payoff", "first_try": "First try"}
+
+
+def flow_table(result: MimicAnalysis) -> Table:
+    """From those who started to those who are analysed."""
+    flow = result.flow if result.as_published else result.flow.drop(columns="no pay or record")
+    frame = flow.rename(columns={BOT: "bots"}).rename(columns=str.capitalize)
+    return Table("flow", "Who is analysed", frame, note="A bot finishes without touching any screen.")
+
+
+def sample_table(result: MimicAnalysis) -> Table:
+    """The paper's Table 1."""
+    headings = {"interface": "Interface", "n": "n", "female": "Female", "age_mean": "Age", "age_sd": "Age SD"}
+    headings |= {"payoff_mean": "Payoff", "payoff_sd": "Payoff SD", "first_try": "First try"}
+    frame = result.sample[list(headings)].dropna(axis=1, how="all").rename(columns=headings)
+    formats: dict[str, int | str] = {name: 2 for name in headings.values() if name.startswith(("Age", "Pay"))}
+    tests = " ".join(f"{_BALANCE[name]}: {omnibus_text(test)}." for name, test in result.balance.items())
+    note = (
+        f"Payoffs leave out the fee. First try is the share who passed the control questions at once. {tests}"
+    )
+    return Table(
+        "sample", "The sample (the paper's Table 1)", frame, formats | {"Female": "%", "First try": "%"}, note
+    )
+
+
+def devices_table(result: MimicAnalysis) -> list[Table]:
+    """The input devices that subjects say they used, if they were asked."""
+    frame = result.sample[["interface", *DEVICES]].dropna(axis=1, how="all").rename(columns=str.capitalize)
+    return [Table("devices", "Input devices used", frame, dict.fromkeys(frame.columns[1:], "%"))] * (
+        frame.shape[1] > 1
+    )
+
+
+def means_table(
+    name: str, caption: str, means: pd.DataFrame, result: MimicAnalysis, *, digits: int = 1, note: str = ""
+) -> list[Table]:
+    """Means with their intervals: a row for each condition or screen, and a column for each interface."""
+    if not len(means):
+        return []
+    digits, key = 2 if result.as_published else digits, means.columns[0]
+    cells = [
+        with_interval(mean, low, high, digits)
+        for mean, low, high in means[["mean", "low", "high"]].to_numpy()
+    ]
+    frame = _by_interface(means.assign(cell=cells), key, "cell", result)
+    if key == "screen":
+        first = means.drop_duplicates(key).set_index(key)
+        limits = first["seconds"].map(", {:g} s".format, na_action="ignore").fillna("")
+        frame.insert(0, "Target", first["shape"] + ", " + first["bins"].astype(str) + " bins" + limits)
+    else:
+        sizes = means.groupby("interface")["subjects"].max()
+        frame.loc["Subjects"] = [figure(sizes.get(interface, 0), 0) for interface in frame.columns]
+    formats = dict.fromkeys(result.sample["interface"], digits)
+    frame = frame.rename_axis(key.capitalize()).reset_index()
+    return [Table(name, caption, frame, formats, note, summary=name == "accuracy")]
+
+
+def beside_paper(
+    name: str, caption: str, means: pd.DataFrame, paper: pd.DataFrame, result: MimicAnalysis
+) -> list[Table]:
+    """The new means and the published ones, for the interfaces and conditions that both have."""
+    if not len(means):
+        return []
+    ours = _by_interface(means, means.columns[0], "mean", result)
+    if means.columns[0] == "screen":
+        ours = ours.reindex(result.screens["screen"].unique()).set_axis(paper.index)
+    columns = {}
+    for interface in ours.columns.intersection(paper.columns):
+        columns |= {interface: ours[interface], f"Paper: {interface}": paper[interface]}
+    frame = pd.DataFrame(columns).loc[ours.index.intersection(paper.index)]
+    frame = frame.rename_axis(means.columns[0].capitalize()).reset_index()
+    return [
+        Table(
+            f"{name}-beside-paper",
+            caption,
+            frame,
+            dict.fromkeys(columns, 2),
+            "Published means: Crosetto and de Haan.",
+        )
+    ]
+
+
+def slackers_table(result: MimicAnalysis) -> Table:
+    """The paper's Table 4."""
+    frame = result.slackers.rename(
+        columns={"interface": "Interface", "mean": "Mean", "sd": "SD", "untouched": "Untouched"}
+    )
+    formats: dict[str, int | str] = {"Mean": 2, "SD": 2, "Untouched": 2, **dict.fromkeys(SLACK_CLASSES, "%")}
+    untouched = "are not counted as slacked" if result.as_published else "count as slacked"
+    note = (
+        f"A screen is slacked if it gains under 5 points on its start. Untouched screens {untouched}. "
+        "The last five columns are the shares of subjects with that many slacked screens."
+    )
+    return Table("slackers", "Slacked screens per subject (the paper's Table 4)", frame, formats, note)
+
+
+def sentiment_table(result: MimicAnalysis) -> list[Table]:
+    """The sentiment of the comments, if there are any."""
+    headings = {"interface": "Interface", "n": "Comments", "mean": "Mean", "sd": "SD"}
+    frame = result.sentiment[list(headings)].rename(columns=headings)
+    note = (
+        f"ANOVA: {omnibus_text(result.sentiment_test)}. VADER's compound score runs from −1 to 1 and reads "
+        "English only. The paper used R's syuzhet, whose scale differs, so the numbers cannot be compared."
+    )
+    return [Table("sentiment", "Sentiment of the comments", frame, {"Mean": 2, "SD": 2}, note)] * bool(
+        len(frame)
+    )
+
+
+def _by_interface(means: pd.DataFrame, key: str, value: str, result: MimicAnalysis) -> pd.DataFrame:
+    # An arm may change a screen's time limit, so one screen can have several rows, but one per interface.
+    wide = means.pivot(index=key, columns="interface", values=value)
+    return wide.reindex(index=means[key].unique(), columns=list(result.sample["interface"])).rename_axis(
+        columns=None
+    )
