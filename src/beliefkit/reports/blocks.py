@@ -69,8 +69,9 @@ class Figure:
 class Table:
     """A table. Its columns' names are its headings, and its index is not shown.
 
-    `formats` gives a column its decimals, or "%" (for shares from 0 to 1), or "p". Other floats get three
-    decimals. The CSV file keeps every digit. With `summary`, the table is also printed in the terminal.
+    `formats` gives a column its decimals, or "%" (for shares from 0 to 1), "p" or "money". Other floats get
+    three decimals. The CSV file keeps every digit. With `summary`, the table is also printed in the terminal.
+    A `folded` table shows only its caption until it is opened: use it for the numbers behind a figure.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Table:
     formats: Mapping[str, int | str] = field(default_factory=dict)
     note: str = ""
     summary: bool = False
+    folded: bool = False
 
     @property
     def numeric(self) -> list[bool]:
@@ -138,6 +140,8 @@ def _cell(value: Any, form: int | str | None) -> str:
         return "–"
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
+    if form == "money":
+        return f"{value:,}".replace("-", "−")
     if form == "%":
         return percent(value)
     if form == "p":

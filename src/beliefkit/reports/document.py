@@ -3,12 +3,13 @@
 import base64
 import platform
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from html import escape
 from importlib.metadata import version
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -18,6 +19,9 @@ from beliefkit.reports.blocks import Figure, Table, slug
 from beliefkit.reports.style import HALF
 from beliefkit.tables import write_table
 from beliefkit.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Canvas
 
 __all__ = ["Figure", "Finding", "Report", "Section", "Table"]
 
@@ -52,17 +56,19 @@ class Report:
     sections: Sequence[Section]
     subtitle: str = ""
     banner: str = ""
+    simulated: bool = False
+    """Whether to say so on each figure and table that is saved, where the banner does not follow them."""
     made: date = field(default_factory=date.today)
 
     @property
     def figures(self) -> dict[str, Figure]:
         """The figures, by the stem of their files."""
-        return {stem: block for stem, _, block in self._numbered() if isinstance(block, Figure)}
+        return {stem: block for stem, block in self._named() if isinstance(block, Figure)}
 
     @property
     def tables(self) -> dict[str, Table]:
         """The tables, by the stem of their files."""
-        return {stem: block for stem, _, block in self._numbered() if isinstance(block, Table)}
+        return {stem: block for stem, block in self._named() if isinstance(block, Table)}
 
     @property
     def warnings(self) -> list[str]:
@@ -87,12 +93,12 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        numbers = {id(block): number for _, number, block in self._numbered()}
         return pages.get_template("report.html").render(
             report=self,
             runs=lambda section: groupby(section.blocks, lambda block: type(block).__name__),
             picture=lambda figure: pictures[id(figure)],
-            number=lambda block: numbers[id(block)],
+            figure_numbers=count(1),
+            table_numbers=count(1),
             half_width=HALF[0],
             shown_rows=SHOWN_ROWS,
             methods=list(dict.fromkeys(text for section in self.sections for text in section.methods)),
@@ -126,17 +132,19 @@ class Report:
         folder, paths = Path(folder), []
         folder.mkdir(parents=True, exist_ok=True)
         for stem, figure in self.figures.items():
+            figure = _stamped(figure) if self.simulated else figure
             for kind in formats:
                 paths.append(folder / f"{stem}.{kind}")
                 paths[-1].write_bytes(figure.picture(kind))
         for stem, table in self.tables.items():
+            table = replace(table, caption=f"{table.caption} (Simulated data.)") if self.simulated else table
             paths += [folder / f"{stem}.csv", folder / f"{stem}.tex"]
             write_table(table.frame, paths[-2])
             paths[-1].write_text(table.latex(), encoding="utf-8")
         return paths
 
-    def _numbered(self) -> Iterator[tuple[str, int, Figure | Table]]:
-        """Each figure and table with a file stem of its own, and its number among its kind."""
+    def _named(self) -> Iterator[tuple[str, Figure | Table]]:
+        """Each figure and table with a file stem of its own."""
         stems: dict[type, set[str]] = {Figure: set(), Table: set()}
         for block in (block for section in self.sections for block in section.blocks):
             if not isinstance(block, str):
@@ -146,11 +154,19 @@ class Report:
                     copy += 1
                     stem = f"{slug(block.name)}-{copy}"
                 taken.add(stem)
-                yield stem, len(taken), block
+                yield stem, block
 
     def _repr_html_(self) -> str:
         size = "width:100%;height:720px;border:0"
         return f'<iframe title="{escape(self.title)}" style="{size}" srcdoc="{escape(self.html())}"></iframe>'
+
+
+def _stamped(figure: Figure) -> Figure:
+    def draw(canvas: "Canvas") -> None:
+        figure.draw(canvas)
+        canvas.text(0.5, 0.5, "simulated", size=28, alpha=0.2, ha="center", va="center")
+
+    return replace(figure, draw=draw)
 
 
 def html_path(path: str | Path) -> Path:

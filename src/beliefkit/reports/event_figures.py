@@ -9,6 +9,7 @@ from beliefkit.analysis.events.calibration import Calibration
 from beliefkit.analysis.events.reliability import Reliability
 from beliefkit.analysis.events.spread import MIDPOINT_LIMIT, Spread
 from beliefkit.reports.document import Figure
+from beliefkit.reports.panels import dots
 from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, TINT, percent_axis
 
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 SQUARE = (HALF[0], 4.3)
-LABEL_CHARACTERS = 24
 
 
 def histogram(name: str, spread: Spread, truth: float | None = None, truth_label: str = "") -> Figure:
@@ -84,19 +84,9 @@ def intervals(name: str, caption: str, rows: pd.DataFrame, axis: str, *, shares:
     """Estimates with their intervals, one per line. `rows` has `group`, `mean`, `low` and `high`."""
 
     def draw(canvas: "Canvas") -> None:
-        axes, places = canvas.subplots(), np.arange(len(rows))
-        bounds = rows[["low", "high"]].clip(0, 1) if shares else rows
-        axes.hlines(places, bounds["low"], bounds["high"], color=TEAL, linewidth=1.5)
-        axes.plot(rows["mean"], places, "o", color=TEAL)
-        labels = [
-            text if len(text) <= LABEL_CHARACTERS else f"{text[:LABEL_CHARACTERS]}…" for text in rows["group"]
-        ]
-        axes.set_yticks(places, labels, color=INK)
-        axes.tick_params(axis="y", length=0)
-        axes.set(xlabel=axis, ylim=(len(rows) - 0.5, -0.5))
-        axes.grid(visible=False, axis="y")
-        axes.grid(axis="x")
-        axes.locator_params(axis="x", nbins=5)
+        axes = canvas.subplots()
+        shown = rows.assign(low=rows["low"].clip(0), high=rows["high"].clip(upper=1)) if shares else rows
+        dots(axes, shown, "mean", list(rows["group"]), axis)
         if shares:
             percent_axis(axes.xaxis)
 

@@ -55,3 +55,23 @@ WINS = (
     "Wins. The number of wins is set against its exact distribution given each lottery's chance (its normal "
     "limit above 2,000 lotteries), and is flagged if the two-sided p is below 0.01."
 )
+POOLED = (
+    "Pooled calibration. Answers to the binary questions are stacked. Errors are clustered by question "
+    "where everyone shares the outcome, and by respondent where each has their own. Shared events are "
+    "pooled only if there are at least five."
+)
+RATES = (
+    "Rates. Each report is set against the rate that it was scored on, which leaves the respondent out if "
+    "it comes from the study's own answers. Intervals take that rate as fixed."
+)
+URNS = (
+    "Known chances. A report on an urn is false unless it is the step of the scale nearest to the urn's "
+    "chance. It moves toward the centre if it lies between that chance and one half, inclusive. Danz, "
+    "Vesterlund and Wilson (2022) found from 21.7% to 41.5% false reports on a 0–100 scale, rising with "
+    "what subjects were told about the incentives."
+)
+LOTTERIES = (
+    "Lotteries. The chance of each binary question is worked out again from the report and the outcome, "
+    "and each result from its chance and draw. Two dice that follow a drawn edge or group member are not "
+    "recomputed."
+)

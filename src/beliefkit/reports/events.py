@@ -7,7 +7,8 @@ import pandas as pd
 
 from beliefkit.analysis.events import BinaryAnalysis, Decision
 from beliefkit.analysis.events.accuracy import Accuracy
-from beliefkit.analysis.events.groups import BRIER, REPORT, Groups
+from beliefkit.analysis.events.groups import MIDPOINT, REPORT, Groups
+from beliefkit.analysis.events.known import CENTRAL, FALSE
 from beliefkit.analysis.events.payments import PaymentCheck
 from beliefkit.analysis.events.regression import describe_errors
 from beliefkit.analysis.events.spread import Spread
@@ -77,6 +78,7 @@ def table(
     *,
     shares: Sequence[str] = (),
     summary: bool = False,
+    folded: bool = False,
 ) -> Table:
     """A table of results, with its columns' names as headings."""
 
@@ -88,14 +90,14 @@ def table(
     if "report" in frame and (frame["report"] % 1 == 0).all():
         formats["report"] = 0
     formats = {heading(column): form for column, form in formats.items()}
-    return Table(name, caption, frame.rename(columns=heading), formats, note, summary)
+    return Table(name, caption, frame.rename(columns=heading), formats, note, summary, folded)
 
 
 def spread_section(name: str, spread: Spread, truth: float | None = None, truth_label: str = "") -> Section:
     """The distribution of reports, and the tests of focal and round values."""
     blocks: Blocks = [figures.histogram(name, spread, truth, truth_label)]
     if len(spread.counts) <= 21 and spread.steps:
-        blocks.append(table(f"{name}-counts", "Reports at each value.", spread.counts))
+        blocks.append(table(f"{name}-counts", "Reports at each value.", spread.counts, folded=True))
     if len(spread.focal):
         blocks.append(table(f"{name}-focal-values", "Excess mass at the ends and the middle.", spread.focal))
     if len(spread.heaping):
@@ -148,7 +150,12 @@ def calibration_section(name: str, result: BinaryAnalysis) -> Section:
             summary=True,
         ),
         table(
-            f"{name}-reliability", "Event rates by report.", diagram.bins, resampled, shares=["low", "high"]
+            f"{name}-reliability",
+            "Event rates by report.",
+            diagram.bins,
+            resampled,
+            shares=["low", "high"],
+            folded=True,
         ),
     ]
     return Section(
@@ -177,10 +184,10 @@ def groups_section(name: str, title: str, groups: Groups) -> Section:
             f"{measure} by {groups.by}, with 95% intervals.",
             rows,
             measure,
-            shares=measure == REPORT,
+            shares=measure in (REPORT, FALSE, CENTRAL),
         )
         for measure, rows in groups.means.groupby("measure", sort=False)
-        if measure in (REPORT, BRIER) and 1 < len(rows) <= MOST_PLOTTED_GROUPS
+        if measure != MIDPOINT and 1 < len(rows) <= MOST_PLOTTED_GROUPS
     ]
     blocks.append(
         table(

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from beliefkit.analysis.events import groups as grouping
 from beliefkit.analysis.events.accuracy import Accuracy, accuracy
 from beliefkit.analysis.events.calibration import Calibration, calibration
 from beliefkit.analysis.events.columns import (
@@ -19,11 +18,11 @@ from beliefkit.analysis.events.columns import (
     read_reports,
 )
 from beliefkit.analysis.events.decision import Decision, checked_errors, decision_regression, formula_columns
-from beliefkit.analysis.events.groups import Groups
+from beliefkit.analysis.events.groups import Groups, compare_reports, order_effects
 from beliefkit.analysis.events.payments import PaymentCheck
 from beliefkit.analysis.events.records import PaymentColumns, check_file
 from beliefkit.analysis.events.reliability import Reliability, reliability
-from beliefkit.analysis.events.spread import Midpoint, Spread, at_midpoint, spread
+from beliefkit.analysis.events.spread import Midpoint, Spread, spread
 from beliefkit.analysis.result import Finding, Result, count, json_ready
 from beliefkit.errors import InputError, quoted
 from beliefkit.tables import Table, as_table
@@ -180,30 +179,22 @@ def analyze_binary(
         reports=described,
         accuracy=scores,
         reliability=diagram,
-        arms=_compare(table, by, given, None, se) if by else None,
-        order=_compare(table, order, given, model, se) if order else None,
+        arms=compare_reports(
+            given, read_groups(table, by)[given.index], "arm" if by == "arm" else quoted(table.column(by))
+        )
+        if by
+        else None,
+        order=order_effects(
+            given,
+            read_groups(table, order)[given.index],
+            quoted(table.column(order)),
+            model.values if model else None,
+            se,
+        )
+        if order
+        else None,
         notes=notes,
     )
-
-
-def _compare(table: Table, by: str, given: pd.DataFrame, model: Decision | None, se: str) -> Groups:
-    groups, reports, clusters = (
-        read_groups(table, by)[given.index],
-        given["probability"],
-        given.get("cluster"),
-    )
-    measures = {
-        grouping.REPORT: reports,
-        grouping.BRIER: (reports - given["outcome"]) ** 2,
-        grouping.MIDPOINT: at_midpoint(reports).astype(float),
-    }
-    if model is None:
-        return grouping.compare(measures, groups, table.column(by), clusters)
-    decisions = model.values.reindex(given.index)
-    result = grouping.compare(
-        measures | {f"Mean {model.outcome}": decisions}, groups, table.column(by), clusters
-    )
-    return replace(result, slopes_p=grouping.slopes_differ(decisions, reports, groups, se, clusters))
 
 
 def _error_notes(table: Table, scored: pd.DataFrame, cluster: str | None, se: str) -> list[Finding]:

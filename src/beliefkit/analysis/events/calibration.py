@@ -65,7 +65,7 @@ class Calibration(Result):
         if high < 0:
             meaning = "Higher reports go with fewer events: check that the event is coded the right way round"
         elif low <= 0 and high < 1:
-            meaning = "Reports say little or nothing about the outcome"
+            meaning = "There is no clear link between reports and the outcome"
         elif high < 1:
             meaning = "A slope below 1 means that reports are too extreme (overconfident), or noisy"
         elif low > 1:

@@ -137,6 +137,8 @@ def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, 
 
 def read_groups(table: Table, column: str) -> pd.Series:
     """A column as categories in a natural order. Spellings that differ only in letter case are one group."""
+    if isinstance((values := table.frame[table.column(column)]).dtype, pd.CategoricalDtype):
+        return values.cat.rename_categories(cell_text)
     texts, labels = table.texts(column), table.value_labels.get(table.column(column), {})
     names: dict[str, str] = {}
     keys = {text: _word(text) for text in texts.value_counts().index}

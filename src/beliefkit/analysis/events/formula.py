@@ -17,7 +17,8 @@ import patsy
 from beliefkit.analysis.events.columns import TRUTHS, read_groups, read_outcomes
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.tables import Table
-from beliefkit.tables.cells import cell_text
+from beliefkit.tables.cells import BLANKS, cell_text
+from beliefkit.tables.missing import holds_code
 from beliefkit.tables.syntax import Expression, parse
 
 EXAMPLE = "decision ~ belief_report + age + C(female)"
@@ -101,6 +102,7 @@ class _Side:
     expression: Expression
     names: dict[str, str] = field(default_factory=dict)
     variables: dict[str, pd.Series] = field(default_factory=dict)
+    worded: set[str] = field(default_factory=set)
 
     def outcome(self) -> pd.Series:
         node = self.expression.tree
@@ -168,7 +170,11 @@ class _Side:
         inputs = [word for part in ast.walk(node) if (word := self.column(part, node))]
         given = pd.Series(True, index=values.index)
         for word in inputs:
-            given &= self.table.numbers(word).notna()
+            given &= (
+                ~self.table.texts(word).str.lower().isin(BLANKS)
+                if word in self.worded
+                else self.table.numbers(word).notna()
+            )
         if (bad := given & ~np.isfinite(values)).any():
             if not inputs:
                 raise self.unknown(node)
@@ -185,7 +191,9 @@ class _Side:
     def number(self, node: ast.expr) -> pd.Series:
         match node:
             case ast.Name():
-                hint = "If it means no answer, add it with --missing; if the column holds groups, use C()."
+                hint = (
+                    "If it means no answer, add it with --missing. For groups use C(x), or I(x == 'label')."
+                )
                 return self.table.numbers(self.expression.words[node.id], hint=hint)
             case ast.Constant(int() | float() as value) if abs(value) < 1e300:
                 return pd.Series(float(value), index=self.table.frame.index)
@@ -193,6 +201,9 @@ class _Side:
                 return -self.number(part)
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _ARITHMETIC[type(sign)](self.number(left), self.number(right))
+            case ast.Compare(ast.Name(id), [ast.Eq() | ast.NotEq() as test], [ast.Constant(str() as label)]):
+                self.worded.add(word := self.expression.words[id])
+                return (holds_code(self.table, word, label) == isinstance(test, ast.Eq)).astype(float)
             case ast.Compare(left, [test], [right]) if type(test) in _ARITHMETIC:
                 return _ARITHMETIC[type(test)](self.number(left), self.number(right)).astype(float)
             case ast.Call(function, [part], []):

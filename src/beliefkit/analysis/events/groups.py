@@ -1,7 +1,7 @@
 """Differences between arms, and effects of the order in which belief and decision were asked."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from beliefkit.analysis.comparisons import (
     holm,
 )
 from beliefkit.analysis.events.regression import regress
+from beliefkit.analysis.events.spread import at_midpoint
 from beliefkit.analysis.result import Finding, Result, count, figure, p_value
 from beliefkit.errors import InputError
 
@@ -82,7 +83,7 @@ def compare(
     groups = groups.astype("category").cat.remove_unused_categories()
     if len(groups.cat.categories) > MOST_GROUPS:
         raise InputError(
-            f'"{by}" has {len(groups.cat.categories):,} different values, and at most {MOST_GROUPS} groups '
+            f"{by} has {len(groups.cat.categories):,} different values, and at most {MOST_GROUPS} groups "
             "can be shown. Give the column that names the arm."
         )
     means, tests = [], []
@@ -106,6 +107,28 @@ def compare(
     )
 
 
+def compare_reports(events: pd.DataFrame, groups: pd.Series, by: str) -> Groups:
+    """Compare rows of `probability`, `outcome` and perhaps `cluster` between groups."""
+    return compare(_measures(events), groups, by, events.get("cluster"))
+
+
+def order_effects(
+    events: pd.DataFrame, groups: pd.Series, by: str, decisions: pd.Series | None, se: str
+) -> Groups:
+    """As `compare_reports`, and also for the decision and for its slope on the report."""
+    if decisions is None:
+        return compare_reports(events, groups, by)
+    decisions, clusters = decisions.reindex(events.index), events.get("cluster")
+    result = compare(_measures(events) | {f"Mean {decisions.name}": decisions}, groups, by, clusters)
+    return replace(result, slopes_p=_slopes_differ(decisions, events["probability"], groups, se, clusters))
+
+
+def _measures(events: pd.DataFrame) -> dict[str, pd.Series]:
+    reports = events["probability"]
+    middle = pd.Series(at_midpoint(reports.to_numpy()), index=reports.index, dtype=float)
+    return {REPORT: reports, BRIER: (reports - events["outcome"]) ** 2, MIDPOINT: middle}
+
+
 def _clustered(
     values: pd.Series, groups: pd.Series, clusters: pd.Series, first: str, second: str
 ) -> dict[str, object]:
@@ -119,7 +142,7 @@ def _clustered(
     return {"low": term.low, "high": term.high, "t": term.t, "df": fit.df, "p": term.p}
 
 
-def slopes_differ(
+def _slopes_differ(
     decisions: pd.Series, reports: pd.Series, groups: pd.Series, se: str, clusters: pd.Series | None
 ) -> float:
     """The p value of the test that the decision's slope on the report is the same in every group."""

@@ -10,10 +10,12 @@ from scipy.interpolate import CubicSpline
 
 from beliefkit.analysis.events.accuracy import Floats
 from beliefkit.analysis.result import Finding, Result, count, figure, p_value
+from beliefkit.core.audit.best import is_truthful
 from beliefkit.core.rules import EVENT_RULES, EventRule
 from beliefkit.errors import listed
 
 RULES = {name: rule for name, rule in EVENT_RULES.items() if not rule.cash}
+TRUTHFUL = {name: is_truthful(rule.table(10)) for name, rule in RULES.items()}
 RULE_WORDS = {
     "binarized": "the binarized scoring rule, 1 − (1 − p)² if the event happens and 1 − p² if not",
     "matching": "probability matching, p + (1 − p²)/2 if the event happens and (1 − p²)/2 if not",
@@ -134,16 +136,6 @@ def rule_chances(rule: EventRule, probabilities: Floats, outcomes: Floats) -> Fl
     return np.asarray(np.where(outcomes == 1, chances[:, 0], chances[:, 1]).round(12).clip(0, 1))
 
 
-def is_truthful(rule: EventRule, scale: int = 10) -> bool:
-    """Whether every belief on the scale has itself as its only best report."""
-    table = rule.table(scale)
-    for belief in range(scale + 1):
-        values = [belief * yes + (scale - belief) * no for yes, no in table]
-        if [report for report, value in enumerate(values) if value == max(values)] != [belief]:
-            return False
-    return True
-
-
 def check_payments(records: pd.DataFrame, faces: int | None = None) -> PaymentCheck:
     """Check rows of `probability` and `outcome` with any of `draw`, `won` and `chance`.
 
@@ -172,7 +164,7 @@ def check_payments(records: pd.DataFrame, faces: int | None = None) -> PaymentCh
     else:
         fewest = min(rows.sum() for rows in wrong.values())
         candidates = [name for name in RULES if wrong[name].sum() == fewest <= MOST_MISMATCHES * len(data)]
-    verdicts = {is_truthful(RULES[name]) for name in candidates}
+    verdicts = {TRUTHFUL[name] for name in candidates}
     best = candidates[0] if candidates else None
     rows = data.index[wrong[best]].tolist() if best else []
     notes = []
@@ -182,7 +174,7 @@ def check_payments(records: pd.DataFrame, faces: int | None = None) -> PaymentCh
     if unchecked := int((known["won"] & ~options[evidence]).sum()):
         text = f"Not checked, for want of a recorded {evidence[:-1]}: {count(unchecked, 'payment')}."
         notes.append(Finding(text, warning=True))
-    table = pd.DataFrame({"rule": list(RULES), "truthful": [is_truthful(rule) for rule in RULES.values()]})
+    table = pd.DataFrame({"rule": list(RULES), "truthful": list(TRUTHFUL.values())})
     if evidence != "wins":
         table["mismatches"] = [int(wrong[name].sum()) for name in RULES]
     if wins:

@@ -44,10 +44,10 @@ class Spread(Result):
     focal: pd.DataFrame
     heaping: pd.DataFrame
 
-    def findings(self) -> list[Finding]:
+    def findings(self, what: str = "probability") -> list[Finding]:
         found = [
             Finding(
-                f"Across {count(self.n, 'report')}, the mean probability is {percent(self.mean)} and the "
+                f"Across {count(self.n, 'report')}, the mean {what} is {percent(self.mean)} and the "
                 f"median {percent(self.median)}."
             )
         ]
@@ -77,15 +77,7 @@ class Spread(Result):
 def spread(probabilities: NDArray[np.float64], scale: int) -> Spread:
     """Describe at least one report. `probabilities` run from 0 to 1."""
     n = len(probabilities)
-    steps = next(
-        (
-            steps
-            for steps in ((10, 100) if scale == 1 else (scale, 100))
-            if steps <= 100
-            and _on_steps(probabilities, steps).mean() >= (1 if scale == 1 < 100 - steps else 0.8)
-        ),
-        None,
-    )
+    steps = _steps(probabilities, scale)
     if steps:
         places = np.arange(steps + 1) / steps
         nearest = np.rint(probabilities * steps).astype(int)
@@ -118,6 +110,14 @@ def at_midpoint(probabilities: NDArray[np.float64]) -> NDArray[np.bool_]:
 def bin_of(probabilities: NDArray[np.float64], bins: int) -> NDArray[np.int64]:
     """Each report's bin among equal ones, closed on the left; the last is closed on both sides."""
     return np.minimum(np.floor(probabilities * bins + 1e-9), bins - 1).astype(np.int64)
+
+
+def _steps(probabilities: NDArray[np.float64], scale: int) -> int | None:
+    """The number of steps that respondents chose among, or None if reports are as good as continuous."""
+    if scale == 1 and _on_steps(probabilities, 10).all():
+        return 10
+    usable = [scale, 100] if 1 < scale < 100 else [100]
+    return next((steps for steps in usable if _on_steps(probabilities, steps).mean() >= 0.8), None)
 
 
 def _on_steps(probabilities: NDArray[np.float64], steps: int) -> NDArray[np.bool_]:

@@ -22,9 +22,7 @@ def binary(
         str | None, option("--event-value", "V", "The label that means it happened.")
     ] = None,
     cluster: Annotated[Column, option("--cluster", "COL", "Cluster errors, as by event or village.")] = None,
-    se: Annotated[
-        str, option("--se", "HC1|HC2", "Robust errors as in Stata (HC1) or estimatr (HC2).")
-    ] = "HC1",
+    se: shared.Errors = "HC1",
     decision: Annotated[
         str | None, option("--decision", "FORMULA", 'Such as "plant ~ belief_report + age + C(female)".')
     ] = None,

@@ -37,6 +37,7 @@ Sheet = Annotated[str | None, option("--sheet", "NAME", "The sheet of a workbook
 Encoding = Annotated[
     str | None, option("--encoding", "NAME", "The text encoding, if accents come out wrong.", READING)
 ]
+Errors = Annotated[str, option("--se", "HC1|HC2", "Robust errors as in Stata (HC1) or estimatr (HC2).")]
 Out = Annotated[Path | None, option("--out", "FILE.html", "Write the report as one HTML file.", OUTPUT)]
 Files = Annotated[
     Path | None, option("--files", "DIR", "Save each figure, and each table as CSV and LaTeX.", OUTPUT)

@@ -1,0 +1,126 @@
+"""Who took part in a study, who dropped out and where, and what they said to its ordinary questions."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from beliefkit.analysis.comparisons import ALPHA, Omnibus, chi_squared
+from beliefkit.analysis.result import Finding, Result, count, figure, p_value, percent
+from beliefkit.study import Study
+
+STATUSES = ("finished", "unfinished", "screened out", "no consent")
+LEFT_OUT = ("screened out", "no consent")
+MANY = 0.2  # the share of failed checks or of missing answers that earns a warning
+EVERYONE = "Everyone"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(Result):
+    """Counts of respondents by status and arm, of answers by state, and of drop-outs by their last answer."""
+
+    started: int
+    finished: int
+    simulated: int
+    median_minutes: float
+    checked: int
+    failed_check: int
+    versions: int
+    statuses: pd.DataFrame
+    states: pd.DataFrame
+    drop_out: pd.DataFrame
+    ordinary: pd.DataFrame
+    attrition: Omnibus
+
+    def findings(self) -> list[Finding]:
+        if not self.started:
+            return [Finding("No one has taken part yet, so there is nothing to analyse.", warning=True)]
+        totals = self.statuses.iloc[-1]
+        text = f"{self.finished:,} of {count(self.started, 'respondent')} finished"
+        text += (
+            f", in a median of {figure(self.median_minutes, 1)} minutes." if self.median_minutes > 0 else "."
+        )
+        if totals["unfinished"]:
+            text += f" Answers from the {totals['unfinished']:,} who have not finished are included."
+        if excluded := totals[list(LEFT_OUT)].sum():
+            text += f" Answers from the {excluded:,} who were screened out or gave no consent are left out."
+        found = [Finding(text)]
+        if self.checked:
+            share = self.failed_check / self.checked
+            text = (
+                f"{self.failed_check:,} of {self.checked:,} ({percent(share)}) failed a comprehension check."
+            )
+            found.append(Finding(text, warning=share > MANY))
+        if self.attrition.p < ALPHA:
+            text = (
+                f"The share who finish differs between arms ({p_value(self.attrition.p)}), which can bias "
+                "comparisons of arms."
+            )
+            found.append(Finding(text, warning=True))
+        shares = self.states["answered"] / self.states["reached"]
+        if len(thin := self.states.loc[shares < 1 - MANY, "question"]):
+            names = ", ".join(thin.head(8)) + f" and {len(thin) - 8} more" * (len(thin) > 8)
+            found.append(Finding(f"More than {MANY:.0%} of those who reached {names} gave no answer.", True))
+        if self.versions > 1:
+            text = (
+                f"Answers were given under {self.versions} versions of the study file. Check that the "
+                "changes do not matter."
+            )
+            found.append(Finding(text, warning=True))
+        return found
+
+
+def describe_sample(study: Study, respondents: pd.DataFrame, answers: pd.DataFrame) -> Sample:
+    """Describe the tidy `respondents` and `answers` of a study."""
+    finished = respondents["status"] == "finished"
+    statuses = pd.DataFrame(
+        {
+            "arm": arm,
+            "started": len(people),
+            **{name: int((people["status"] == name).sum()) for name in STATUSES},
+        }
+        for arm, people in _by_arm(study, respondents).items()
+    )
+    ids = [question.id for question in study.questions]
+    states = pd.crosstab(answers["question"], answers["state"])
+    states = states.reindex(index=[id for id in ids if id in states.index])
+    states = states.reindex(columns=list(dict.fromkeys(["answered", *states.columns])), fill_value=0)
+    states.insert(0, "reached", states.sum(axis="columns"))
+    unfinished = respondents.loc[respondents["status"] == "unfinished", "respondent"]
+    last = answers.sort_values("position").groupby("respondent")["question"].last()
+    stops = last.reindex(unfinished).fillna("(none)").value_counts()
+    stops = stops.reindex([id for id in ["(none)", *ids] if id in stops.index])
+    return Sample(
+        started=len(respondents),
+        finished=int(finished.sum()),
+        simulated=int(respondents["simulated"].sum()),
+        median_minutes=float(respondents.loc[finished, "minutes"].median()),
+        checked=int(respondents["check_failed"].count()),
+        failed_check=int(respondents["check_failed"].sum()),
+        versions=answers["study_version"].nunique(),
+        statuses=statuses,
+        states=states.rename_axis(index="question", columns=None).reset_index(),
+        drop_out=pd.DataFrame({"last_question": stops.index, "respondents": stops.to_numpy()}),
+        ordinary=_ordinary(study, respondents[~respondents["status"].isin(LEFT_OUT)]),
+        attrition=chi_squared(finished, respondents["arm"]) if len(respondents) else Omnibus(),
+    )
+
+
+def _by_arm(study: Study, respondents: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    return {arm.id: respondents[respondents["arm"] == arm.id] for arm in study.arms} | {EVERYONE: respondents}
+
+
+def _ordinary(study: Study, respondents: pd.DataFrame) -> pd.DataFrame:
+    """For each arm, the mean of each number or rating, and the share who chose each option."""
+    measures = {}
+    for question in study.questions:
+        if question.type in ("number", "likert"):
+            measures[f"{question.id}: mean"] = respondents[question.id].astype(float)
+        elif question.type == "choice":
+            given = respondents[question.id].dropna()
+            chosen = (
+                given.str.get_dummies(";") if getattr(question, "multiple", False) else pd.get_dummies(given)
+            )
+            measures |= {f"{question.id}: share {option}": chosen[option].astype(float) for option in chosen}
+    values = pd.DataFrame(measures, index=respondents.index).dropna(axis="columns", how="all")
+    means = {arm: values.loc[people.index].mean() for arm, people in _by_arm(study, respondents).items()}
+    return pd.DataFrame({"n": values.count(), **means}).rename_axis("measure").reset_index()

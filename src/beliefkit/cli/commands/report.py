@@ -1,0 +1,46 @@
+"""`report`."""
+
+from typing import Annotated
+
+import typer
+
+from beliefkit.cli.commands.analyze import shared
+from beliefkit.cli.commands.analyze.shared import option
+from beliefkit.cli.common import ANALYSE, AsJson, DatabaseUrl, StudyPath, progress
+
+
+def report(
+    study: StudyPath,
+    decision: Annotated[
+        str | None, option("--decision", "FORMULA", 'In question ids, such as "plant ~ rain + C(arm)".')
+    ] = None,
+    cluster: Annotated[
+        str | None, option("--cluster", "COL", "Cluster the errors of probabilities and the decision.")
+    ] = None,
+    se: shared.Errors = "HC1",
+    where: Annotated[
+        str | None, option("--where", "FILTER", "Keep only these respondents: \"status == 'finished'\".")
+    ] = None,
+    db: DatabaseUrl = None,
+    out: shared.Out = None,
+    files: shared.Files = None,
+    figure_formats: shared.FigureFormats = shared.ALL_FORMATS,
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole analysis of a study as one HTML file.
+
+    Example: beliefkit report study.toml --out report.html
+    """
+    from beliefkit.reports.study import study_report
+
+    output = shared.Output(out, files, figure_formats, as_json)
+    with progress("Analysing") as advance:
+        result = study_report(
+            study, db, decision=decision, se=se, cluster=cluster, where=where, progress=advance
+        )
+    output.deliver(result, result.to_dict)
+
+
+def register(app: typer.Typer) -> None:
+    """Add the command."""
+    app.command(rich_help_panel=ANALYSE)(report)
