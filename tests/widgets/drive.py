@@ -8,7 +8,6 @@ exactly, and sliders, click-and-drag and sketch to 1% of the chart's height. Han
 middle at the mean.
 """
 
-
 import math
 
 
@@ -127,6 +126,14 @@ def _point_anchors(widget, weights, pointer):
                 pointer.drag(plot, (x, away), (x, 0.6), (x, y), steps=1)
 
 
+def _point_stroke(widget, weights, pointer):
+    """A level start, so that a finger does not scroll, and then a short level piece over each bin."""
+    half = 0.1 / len(weights)
+    points = [(x + side, y) for x, y in _curve(widget, weights) for side in (-half, half)]
+    places = pointer.places(widget.locator(".plot"), points)
+    pointer.trace([(places[0][0] - 25, places[0][1]), *places], steps=1)
+
+
 def _point_sliders(widget, weights, pointer):
     for slider, y in zip(widget.get_by_role("slider").all(), _heights(widget, weights), strict=True):
         if y and slider.get_attribute("aria-orientation") == "vertical":
@@ -164,9 +171,7 @@ def _point_wheel(widget, report, pointer):
 
 _BY_POINTER = {
     "click-and-drag": _point_anchors,
-    "sketch": lambda widget, weights, pointer: pointer.drag(
-        widget.locator(".plot"), *_stroke(_curve(widget, weights)), steps=1
-    ),
+    "sketch": _point_stroke,
     "sliders": _point_sliders,
     "text": lambda widget, weights, pointer: _point_text(widget, _entries(widget, weights), pointer),
     "balls": _point_balls,
@@ -177,12 +182,6 @@ _BY_POINTER = {
     "beans": _point_beans,
     "number": lambda widget, report, pointer: _point_text(widget, [str(report)], pointer),
 }
-
-
-def _stroke(curve):
-    """A level start, which a finger needs so as not to scroll, then a short level piece over each bin."""
-    half = 0.1 / len(curve)
-    return [(-0.08, curve[0][1])] + [(x + side, y) for x, y in curve for side in (-half, half)]
 
 
 def _step_up(keys, steps):
@@ -243,7 +242,9 @@ def _key_beans(widget, report, keys):
 _BY_KEYS = {
     "click-and-drag": _key_chart,
     "sketch": _key_chart,
-    "sliders": lambda widget, weights, keys: _key_each(keys, [round(y * 100) for y in _heights(widget, weights)]),
+    "sliders": lambda widget, weights, keys: _key_each(
+        keys, [round(y * 100) for y in _heights(widget, weights)]
+    ),
     "text": lambda widget, weights, keys: _key_text(keys, _entries(widget, weights)),
     "balls": lambda widget, weights, keys: _key_each(keys, _counts(widget, weights)),
     "handles": _key_handles,

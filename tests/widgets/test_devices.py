@@ -59,10 +59,8 @@ def test_holding_a_button_repeats_it_as_one_edit(show):
 @pytest.mark.parametrize("name", INPUTS)
 def test_a_swipe_over_the_widget_scrolls_the_page_and_leaves_the_answer(show, name):
     widget = show(f'<div style="height:150px"></div>{tag(name)}<div style="height:2000px"></div>', "touch")
-    target = widget.locator(".rail-track, .report-slider, .dial, .choices, .bowl, .plot, input").first
-    if name == "handles":
-        target = widget.locator(".rail-track").first
-    box = target.bounding_box()
+    surfaces = ".plot, .report-slider, .dial, .choices, .bowl, .field input"
+    box = widget.locator(".rail-track" if name == "handles" else surfaces).first.bounding_box()
     x, y = box["x"] + box["width"] * 0.45, box["y"] + box["height"] * 0.2
     # The finger rests at the end, so that no fling is still running in the next test.
     rest = lambda: widget.page.wait_for_timeout(120)  # noqa: E731

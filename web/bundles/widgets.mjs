@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { minify } from "terser";
 
 const wording = new URL("../../src/beliefkit/study/wording/widgets/", import.meta.url);
 // Qualtrics reads a dollar sign and a brace in a script as piped text, so template literals are lowered.
@@ -12,6 +13,33 @@ const styles = {
 };
 const css = buildSync({ ...styles, bundle: true, minify: true, write: false }).outputFiles[0].text.trim();
 
+// Shortening these property names keeps the script under 20 KB gzipped. None of them may be part of the public
+// interface or of saved state, a key or placeholder of the wording, or used on an object of the browser's.
+const INTERNAL = `accepts answer ask at axis band bar bars binAt bins blank build cancel canvas carry
+  ceiling cells chances changed chart choose chosen chosenBar commit confirmable create decimalComma describe down
+  draft dragging draw drawn edges empty ends enter field fit formReset frame future gesture grid headline heights
+  highest hint history holding host inRows insisting knobs labels layout list measure middle mistake move
+  moveTo named node note onRefused outOf parts past pending percent plot point problem question raw reach readout
+  ready rebuild record redraw refusal resize resizes restore root row run say setWeight settled shadow shape
+  showProblem shownAt span spoken stage stale start startsFilled surface takesCategories takesTotal tally tap ticks
+  tip track travel unreadable update warn warning weight weightAt whole wideSkew yMax`.split(/\s+/);
+
+const shrink = {
+  name: "shrink",
+  setup: (build) =>
+    build.onEnd(async ({ outputFiles: [file] }) => {
+      const properties = { builtins: true, regex: new RegExp(`^(${INTERNAL.join("|")})$`) };
+      const compress = { passes: 3, lhs_constants: false };
+      const { code } = await minify(file.text, {
+        ecma: 2017,
+        compress,
+        mangle: { properties },
+        format: { ascii_only: true },
+      });
+      file.contents = Buffer.from(`${code}\n`);
+    }),
+};
+
 const languages = readdirSync(wording)
   .map((file) => file.replace(".json", ""))
   .filter((language) => language !== "en");
@@ -21,6 +49,7 @@ export default [
     ...floor,
     entryPoints: ["src/widgets/index.ts"],
     define: { STYLES: JSON.stringify(css) },
+    plugins: [shrink],
     outfile: "static/beliefkit.js",
   },
   { ...styles, outfile: "static/beliefkit.widgets.css" },

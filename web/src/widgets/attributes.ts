@@ -2,13 +2,13 @@
 export class AttributeError extends Error {}
 
 export function refuse(element: Element, name: string, fix: string): never {
-  const text = element.getAttribute(name) ?? "";
-  throw new AttributeError(`${name}="${text.length > 60 ? `${text.slice(0, 60)}…` : text}" ${fix}.`);
+  const text = element.getAttribute(name) || "";
+  throw new AttributeError(`${name}="${text.replace(/^(.{60}).+/, "$1…")}" ${fix}.`);
 }
 
 /** Templates often write readonly="false", which HTML's own rule would read as true. */
 export const flag = (element: Element, name: string) =>
-  !/^(false|0)$/i.test(element.getAttribute(name) ?? "false");
+  element.hasAttribute(name) && !/^(false|0)$/i.test(element.getAttribute(name) as string);
 
 export const decimal = (text: string) =>
   /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text) ? Number(text) : NaN;
@@ -39,7 +39,7 @@ export function texts<T extends object>(element: Element, name: string, example:
 
 /** The entry of `options` that the attribute names, or `fallback` without the attribute. */
 export function choice<T>(element: Element, options: Record<string, T>, fallback: string): [string, T] {
-  const name = (element.getAttribute("input") ?? fallback).trim().toLowerCase();
+  const name = (element.getAttribute("input") || fallback).trim().toLowerCase();
   const names = Object.keys(options);
   return names.includes(name)
     ? [name, options[name]]

@@ -6,7 +6,7 @@ import type { Words } from "./words";
 /** The smallest of 1, 2, 5, 10, 20… (or their tenths and hundredths) that is at least `value`. */
 export function roundUp(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([1, 2, 5].find((factor) => factor * power >= value * 0.999999) ?? 10);
+  return power * ([1, 2, 5].find((factor) => factor * power >= value * 0.999999) || 10);
 }
 
 /** Label the horizontal axis as densely as `width` pixels allow. */
@@ -36,7 +36,7 @@ export function drawAxis(axis: HTMLElement, bins: Bins, say: Words, width: numbe
     const multiple = edges[index] / (edges[index + every] - edges[index]);
     return Math.abs(multiple - Math.round(multiple)) < 1e-6 && index + every <= last;
   };
-  const start = times(every, (offset) => first + offset).find(isRound) ?? first;
+  const start = times(every, (offset) => first + offset).find(isRound) || first;
   for (let index = start; index <= last; index += every)
     write(html("span", axis), texts[index]).style.left = along(index / count);
   // An arrowhead says that the axis goes on.

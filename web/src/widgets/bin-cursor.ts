@@ -1,11 +1,9 @@
 import type { DistributionContext } from "./distribution";
-import { button, enable, html, set, write } from "./dom";
-import { keySteps, onKeys, onPress } from "./gestures";
+import { button, enable, html, set, speak, write } from "./dom";
+import { keyControl, onKeys, onPress } from "./gestures";
 import { clamp } from "./numbers";
 
 export interface CursorActions {
-  /** Instructions for the keyboard. */
-  keys: string;
   weight(bin: number): number;
   setWeight(bin: number, weight: number): void;
   /** Shift with an arrow key. False keeps the cursor where it is. */
@@ -22,11 +20,7 @@ export function binCursor<Data>(context: DistributionContext<Data>, actions: Cur
   const { bins, chart, say, ceiling } = context;
   let bin = Math.floor((bins.count - 1) / 2);
   const slider = html("div", chart.plot, "cursor", {
-    role: "slider",
-    tabindex: 0,
-    "aria-label": context.label,
     "aria-orientation": "vertical",
-    "aria-readonly": context.readonly,
     "aria-describedby": "keys",
   });
   const bar = html("div", context.stage, "stepper editing");
@@ -35,7 +29,7 @@ export function binCursor<Data>(context: DistributionContext<Data>, actions: Cur
   const [name, chance] = [html("bdi", reading), html("b", reading)];
   const next = button(bar, "next", say("next"), true);
   const [less, more] = [button(bar, "less", "", true), button(bar, "more", "", true)];
-  write(html("p", context.stage, "keys editing", { id: "keys" }), actions.keys);
+  write(html("p", context.stage, "keys editing", { id: "keys" }), say("keys"));
 
   const moveTo = (target: number) => {
     bin = clamp(target, 0, bins.count - 1);
@@ -58,14 +52,15 @@ export function binCursor<Data>(context: DistributionContext<Data>, actions: Cur
     moveTo(bin);
   });
   slider.addEventListener("blur", () => chart.choose(-1));
-  onKeys(context, slider, (event) => {
-    const steps = keySteps(event);
+  onKeys(context, slider, ({ key }) => {
+    const deleting = /Delete|Backspace/.test(key);
+    if (deleting) actions.remove(bin);
+    return deleting;
+  });
+  keyControl(context, slider, "slider", context.label, (steps, { key, shiftKey }) => {
     const target = clamp(bin + steps, 0, bins.count - 1);
-    if (/Delete|Backspace/.test(event.key)) actions.remove(bin);
-    else if (!steps) return false;
-    else if (/Up|Down/.test(event.key)) raise(steps);
-    else if (!event.shiftKey || actions.carry(bin, target)) look(target);
-    return true;
+    if (/Up|Down/.test(key)) raise(steps);
+    else if (!shiftKey || actions.carry(bin, target)) look(target);
   });
 
   return {
@@ -75,10 +70,7 @@ export function binCursor<Data>(context: DistributionContext<Data>, actions: Cur
       write(name, label);
       write(chance, say.percent(context.chance(bin)));
       if (underWay) return;
-      set(slider, {
-        "aria-valuenow": Math.min(100, Math.round(context.chance(bin) * 100)),
-        "aria-valuetext": (actions.describe ?? context.spoken)(bin),
-      });
+      speak(slider, Math.round(clamp(context.chance(bin)) * 100), (actions.describe || context.spoken)(bin));
       set(less, { "aria-label": say("less", { name: label }) });
       set(more, { "aria-label": say("more", { name: label }) });
       enable(previous, bin > 0);

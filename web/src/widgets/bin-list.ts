@@ -4,6 +4,9 @@ import { html, write } from "./dom";
 /** The narrowest that a row can be, and that a column can be under a category's name, in pixels. */
 const ROW = 290;
 const NAMED_COLUMN = 72;
+/** A plot narrower than PHONE is taken to be under a finger, which needs columns this wide. */
+const PHONE = 400;
+const FINGER = 40;
 
 /**
  * One cell of controls for each bin. They stand in columns under the bars where each gets `narrowest` pixels.
@@ -28,7 +31,8 @@ export function binList<Data>(context: DistributionContext<Data>, narrowest: num
     cells,
     inRows: () => stage.classList.contains("rows"),
     layout(width: number) {
-      const rows = width / bins.count < Math.max(narrowest, bins.named ? NAMED_COLUMN : 0);
+      const rows =
+        width / bins.count < Math.max(narrowest, bins.named ? NAMED_COLUMN : width < PHONE ? FINGER : 0);
       const across = rows
         ? Math.max(1, Math.min(Math.floor((width + 56) / ROW), Math.ceil(bins.count / 12)))
         : 0;

@@ -1,9 +1,8 @@
 import { AttributeError, commaList, decimal, refuse, texts } from "./attributes";
-import { times } from "./numbers";
+import { rounded, tidy, times } from "./numbers";
 import type { Words } from "./words";
 
 const MOST_BINS = 200;
-const INFINITE: Record<string, number> = { inf: Infinity, "+inf": Infinity, "-inf": -Infinity };
 
 export interface Bins {
   count: number;
@@ -17,27 +16,33 @@ export interface Bins {
   range(first: number, last: number): string;
 }
 
+function checkCount(element: Element, name: string, count: number): void {
+  if (count < 2 || count > MOST_BINS)
+    refuse(element, name, `must give from 2 to ${MOST_BINS} bins, not ${count}`);
+}
+
 function steppedEdges(element: Element, text: string): number[] {
   const [first, last, step, extra] = text.split(":").map(decimal);
   const count = Math.round((last - first) / step);
   if (extra !== undefined || !(step > 0 && Math.abs((last - first) / step - count) < 1e-6))
-    refuse(element, "edges", 'must be a first edge, a last edge and a step that reaches it, like "60:122:2"');
-  if (count > MOST_BINS) refuse(element, "edges", `gives ${count} bins. Give from 2 to ${MOST_BINS}`);
-  const places = Math.min(20, Math.max(0, 9 - Math.floor(Math.log10(step))));
-  return times(count + 1, (index) => Number((first + index * step).toFixed(places)) || 0);
+    refuse(
+      element,
+      "edges",
+      'must be first:last:step, with a step that reaches the last edge, like "60:122:2"',
+    );
+  checkCount(element, "edges", count);
+  return times(count + 1, (index) => rounded(tidy(first + index * step)) || 0);
 }
 
 function readEdges(element: Element, text: string): number[] {
   if (text.includes(":")) return steppedEdges(element, text);
   const parts = commaList(text).map((part) => part.trim());
-  const edges = parts.map((part) => INFINITE[part.toLowerCase().replace("infinity", "inf")] ?? decimal(part));
+  const edges = parts.map((part) =>
+    /^[+-]?inf(inity)?$/i.test(part) ? (part[0] === "-" ? -Infinity : Infinity) : decimal(part),
+  );
   edges.forEach((edge, index) => {
-    if (typeof edge !== "number" || Number.isNaN(edge))
-      refuse(
-        element,
-        "edges",
-        `holds "${parts[index]}", which is not a number. Write them like "-inf,0,2.5,5"`,
-      );
+    if (Number.isNaN(edge))
+      refuse(element, "edges", `must be numbers like "-inf,0,2.5,5", and "${parts[index]}" is not a number`);
     if (edge <= edges[index - 1])
       refuse(element, "edges", `must increase, but ${parts[index]} follows ${parts[index - 1]}`);
   });
@@ -50,11 +55,11 @@ export function readBins(element: Element, say: Words): Bins {
   if ((text === null) === !categories)
     throw new AttributeError(`needs either edges="0,5,10" or categories='["Rain","Sun"]', and not both.`);
   const edges = text === null ? null : readEdges(element, text);
-  const count = categories?.length ?? Math.max(0, (edges as number[]).length - 1);
-  if (count < 2 || count > MOST_BINS)
-    refuse(element, edges ? "edges" : "categories", `gives ${count} bin(s). Give from 2 to ${MOST_BINS}`);
-  if (categories && new Set(categories).size < count) refuse(element, "categories", "names a category twice");
-  const names = texts(element, "labels", ["Low", "High"]) ?? categories;
+  const count = edges ? edges.length - 1 : (categories as string[]).length;
+  checkCount(element, edges ? "edges" : "categories", count);
+  if (categories && new Set(categories).size < count)
+    refuse(element, "categories", "must name each category once");
+  const names = texts(element, "labels", ["Low", "High"]) || categories;
   if (names && (names.length !== count || !names.every((name) => name.trim())))
     refuse(
       element,
@@ -62,7 +67,7 @@ export function readBins(element: Element, say: Words): Bins {
       `must name each of ${count} bins`,
     );
 
-  const unit = element.getAttribute("unit") ?? "";
+  const unit = element.getAttribute("unit") || "";
   const leads = /^[$£¥₹₦]$/.test(unit);
   const amount = (edge: number) => {
     const value = say.number(edge);

@@ -45,7 +45,7 @@ export class Chart {
     this.canvas = svg("svg", this.plot, "canvas", { role: "img" });
     this.band = svg("rect", this.canvas, "band", { height: "100%" });
     this.grid = svg("path", this.canvas, "grid");
-    this.ticks = times(GRID_LINES, () => svg("text", this.canvas, "tick", { x: -8 }));
+    this.ticks = times(GRID_LINES, () => svg("text", this.canvas, "tick", { x: -8, dy: 4 }));
     this.bars = svg("path", this.canvas, "bars");
     this.chosenBar = svg("path", this.canvas, "chosen-bar");
     this.axis = html("div", this.node, "axis", { "aria-hidden": true });

@@ -30,6 +30,8 @@ export interface View<Data, Answer> {
   accepts(data: unknown): boolean;
   /** Why the answer cannot be submitted yet, if there is a reason. */
   problem?(data: Data): string;
+  /** Whether an entry cannot be read, which leaves the answer without a value. */
+  unreadable?(data: Data): boolean;
   /** Fit the widget's present width. */
   resize?(): void;
   /** Show the data. `underWay` is true in the middle of an interaction, such as a drag. */

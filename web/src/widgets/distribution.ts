@@ -7,11 +7,11 @@ import { type DistributionOptions, readOptions } from "./distribution-options";
 import { html, write } from "./dom";
 import { BeliefElement, type Question, SHARED_ATTRIBUTES } from "./element";
 import { DISTRIBUTION_INPUTS } from "./inputs";
-import { clamp, isList, snap, sum, tidy } from "./numbers";
+import { clamp, isList, rounded, snap, sum, tidy } from "./numbers";
 import { inWords } from "./readout";
 
-/** How far from 100 a required total may be. */
-const TOLERANCE = 1e-6;
+/** How far from 100 a required total may be: one part in a million, as on the server. */
+const TOLERANCE = 1e-4;
 
 export interface DistributionContext<Data> extends Context<Data>, DistributionOptions {
   bins: Bins;
@@ -33,8 +33,8 @@ export interface DistributionContext<Data> extends Context<Data>, DistributionOp
 export interface DistributionView<Data> extends View<Data, number[]> {
   answer(data: Data): number[];
   /** What the input allows besides numeric bins that are normalised. */
-  categories?: boolean;
-  totals?: boolean;
+  takesCategories?: boolean;
+  takesTotal?: boolean;
   /** Whether the empty data is already a distribution. */
   startsFilled?: boolean;
   /** The weight at the top of the chart. Without it, the axis follows the tallest bar. */
@@ -81,19 +81,19 @@ export class BeliefDistribution extends BeliefElement<number[]> {
       ceiling,
       weightAt: (fraction) => clamp(snap(fraction * ceiling, grain), 0, ceiling),
       fit: (weights) => {
-        const factor = raw ? 1 : total ? total / sum(weights) : 0.8 / Math.max(...weights);
-        return weights.map((weight) => Number((weight * factor).toPrecision(15)));
+        const factor = raw ? 1 : 0.8 / Math.max(...weights);
+        return weights.map((weight) => rounded(weight * factor));
       },
       chance: (bin) => chances[bin],
       spoken: (bin) => say("bin_value", { bin: bins.labels[bin], chance: say.percent(chances[bin]) }),
     }) as DistributionView<unknown>;
-    if (!bins.edges && !view.categories)
-      refuse(this, "input", "needs edges. Categories take sliders, text or balls");
-    if (total && !view.totals) refuse(this, "total", "works only with the sliders and text inputs");
+    if (!bins.edges && !view.takesCategories)
+      refuse(this, "input", "needs edges. With categories, input must be one of sliders, text, balls");
+    if (total && !view.takesTotal) refuse(this, "total", "needs the sliders or text input");
     stage.classList.toggle("categories", !bins.edges);
 
     const rest = (weights: number[]) =>
-      Math.abs(total - sum(weights)) > TOLERANCE ? tidy(total - sum(weights)) : 0;
+      Math.abs(tidy(total - sum(weights))) > TOLERANCE ? tidy(total - sum(weights)) : 0;
     const percentage = (points: number) => say.percent(0).replace(say.number(0), say.number(tidy(points)));
     return {
       ...view,
@@ -106,8 +106,8 @@ export class BeliefDistribution extends BeliefElement<number[]> {
           ? ""
           : `a list of ${bins.count} numbers, none negative and not all zero`,
       value: (weights) => {
-        const all = raw ? (view.outOf ?? 1) : sum(weights);
-        return all ? weights.map((weight) => Number((weight / all).toPrecision(15))) : null;
+        const all = raw ? view.outOf || 1 : sum(weights);
+        return all ? weights.map((weight) => rounded(weight / all)) : null;
       },
       readout: (value) => (raw ? "" : inWords(value, bins, say)),
       problem: (data) => {
@@ -121,7 +121,7 @@ export class BeliefDistribution extends BeliefElement<number[]> {
       },
       draw: (data, underWay) => {
         const weights = view.answer(data);
-        const all = view.outOf ?? (total || (raw ? 1 : sum(weights)));
+        const all = view.outOf || total || (raw ? 1 : sum(weights));
         chances = weights.map((weight) => weight / (all || 1));
         const peak = Math.max(...chances);
         // Dragged bars stay under the pointer, and it is the axis that is relabelled.

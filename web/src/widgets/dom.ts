@@ -32,6 +32,10 @@ export function write<T extends Node>(node: T, text: string): T {
   return node;
 }
 
+/** Give a slider or spinbutton its value, as a number and in words. */
+export const speak = (node: Element, now: number, words: string) =>
+  set(node, { "aria-valuenow": now, "aria-valuetext": words });
+
 export const along = (fraction: number) => `${(fraction * 100).toFixed(2)}%`;
 
 /** Path data for a circle, so that hundreds of them can be one SVG node. */
@@ -40,7 +44,7 @@ export const circle = (x: number, y: number, radius: number) =>
 
 /** Keep `parent` holding exactly `count` counters. */
 export function counters(parent: HTMLElement, count: number): void {
-  while (parent.children.length > count) parent.lastElementChild?.remove();
+  while (parent.children.length > count) parent.children[count].remove();
   while (parent.children.length < count) html("i", parent);
 }
 
@@ -65,7 +69,7 @@ export function icon(parent: Node, name: Icon): void {
 
 /** A button whose name is written on it or, with `iconOnly`, only spoken. */
 export function button(parent: Node, name: Icon, label: string, iconOnly = false): HTMLButtonElement {
-  const node = html("button", parent, `${name} ${iconOnly ? "square" : "worded"}`, { type: "button" });
+  const node = html("button", parent, `${name} ${iconOnly ? "square" : "worded"}`);
   icon(node, name);
   if (iconOnly) set(node, { "aria-label": label });
   else write(html("span", node), label);

@@ -63,7 +63,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
   private insisting = false;
   private device = "keyboard";
   private pending?: { action: string; device: string };
-  private shownAt?: number;
+  private shownAt = 0;
   private resizes = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
 
   protected abstract ask(context: Context<unknown>): Question<Answer>;
@@ -90,7 +90,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
   }
 
   connectedCallback(): void {
-    this.shownAt ??= performance.now();
+    this.shownAt ||= performance.now();
     addStyles(this.shadow);
     this.rebuild();
     // A page may have set these before the script loaded, which hides the accessors.
@@ -119,21 +119,26 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
   /** What the respondent entered, before normalising. Null until touched. */
   get weights(): Answer | null {
     const question = this.ready()?.question;
-    return question && this.history.now.touched ? question.answer(this.history.now.data) : null;
+    return question && this.history.now.touched ? copy(question.answer(this.history.now.data)) : null;
   }
 
   /** The probabilities, or the report. Null until touched. Setting it fires no event. */
   get value(): Answer | null {
     const weights = this.weights;
-    return weights === null ? null : (this.parts as Parts<Answer>).question.value(weights);
+    const { question } = this.parts || {};
+    return weights === null || !question || question.unreadable?.(this.history.now.data)
+      ? null
+      : question.value(weights);
   }
 
   set value(value: Answer | null) {
     const question = this.ready()?.question;
     if (!question) return;
     const refusal = value === null ? "" : question.refusal(value);
-    if (refusal) throw new RangeError(`${this.localName}: value must be null or ${refusal}.`);
-    this.restore(value === null ? this.blank() : { touched: true, data: question.from(value), given: true });
+    if (refusal) throw new RangeError(`value must be null or ${refusal}.`);
+    this.restore(
+      value === null ? this.blank() : { touched: true, data: question.from(copy(value)), given: true },
+    );
   }
 
   /** Enough to show this answer again, anchors and handles included. Setting it fires no event. */
@@ -146,9 +151,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
     const question = this.ready()?.question;
     if (!question) return;
     if (state && !(state.v === 1 && state.input === question.input && question.accepts(state.data)))
-      throw new RangeError(
-        `${this.localName}: this state was not saved by a ${question.input} input like this.`,
-      );
+      throw new RangeError("state must be null or from the same input with the same attributes.");
     this.restore(
       state ? copy({ touched: !!state.touched, data: state.data, given: state.given }) : this.blank(),
     );
@@ -165,7 +168,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
     if (!parts) return this.mistake;
     const { question, say } = parts;
     const { touched, data } = this.history.now;
-    if (touched) return question.problem?.(data) ?? "";
+    if (touched) return question.problem?.(data) || "";
     return flag(this, "required") ? say(question.confirmable ? "unconfirmed" : "required") : "";
   }
 
@@ -180,9 +183,9 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
   }
 
   focus(options?: FocusOptions): void {
-    const stage = this.ready()?.frame.stage;
-    const find = (selector: string) => stage?.querySelector<HTMLElement>(selector);
-    (find("[aria-invalid]") ?? find('[tabindex="0"],input') ?? find("button"))?.focus(options);
+    this.ready();
+    const find = (selector: string) => this.shadow.querySelector<HTMLElement>(selector);
+    (find("[aria-invalid]") || find('[tabindex="0"],input'))?.focus(options);
   }
 
   private showProblem(takeFocus: boolean): void {
@@ -229,7 +232,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
 
   private build(root: HTMLElement): Parts<Answer> {
     const language = (this.closest("[lang]")?.getAttribute("lang") || "en").replace("_", "-");
-    const say = wordsFor(language, texts(this, "wording", { undo: "Back" }) ?? {});
+    const say = wordsFor(language, texts(this, "wording", { undo: "Back" }) || {});
     const label = this.getAttribute("label") || say("label");
     const readonly = flag(this, "readonly");
     const frame = new Frame(root, say, (command) => this.run(command));
@@ -244,7 +247,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
       cancel: () => this.cancel(),
       redraw: () => this.draw(),
       warn: (message) => {
-        this.warning = message;
+        if (!readonly) this.warning = message;
         this.draw();
       },
     });
@@ -289,6 +292,9 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
 
   private draft(action: string, snapshot: Snapshot): void {
     if (flag(this, "readonly")) return;
+    // If a message or the readout shrank now, a page scrolled to its end would move under the pointer.
+    const root = (this.parts as Parts<Answer>).root;
+    if (!this.pending) root.style.minHeight = `${root.offsetHeight}px`;
     this.pending = { action, device: this.device };
     this.history.now = snapshot;
     this.changed();
@@ -317,7 +323,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
   }
 
   private record(action: string, device: string): void {
-    const ms = Math.round(performance.now() - (this.shownAt ?? 0));
+    const ms = Math.round(performance.now() - this.shownAt);
     const detail = { action, device, ms, value: this.value, weights: this.weights, state: this.state };
     this.log.push(detail);
     this.dispatchEvent(new Event("change", { bubbles: true }));
@@ -331,6 +337,7 @@ export abstract class BeliefElement<Answer> extends HTMLElement {
     const value = this.value;
     const problem = this.validationMessage;
     this.insisting &&= !!problem;
+    if (!this.pending) root.style.minHeight = "";
     question.draw(data, !!this.pending);
     root.classList.toggle("untouched", !touched);
     root.classList.toggle("given", !!given);

@@ -13,7 +13,7 @@ export class FormField {
   ) {}
 
   get form(): HTMLFormElement | null {
-    return this.input?.form ?? null;
+    return this.input?.form || null;
   }
 
   update(value: string, problem: string): void {
@@ -31,7 +31,7 @@ export class FormField {
     input.addEventListener("invalid", (event) => {
       // The browser cannot point at a hidden field, so the widget shows the message. The form stays unsent.
       event.preventDefault();
-      this.onRefused(input.form?.querySelector("input:invalid,select:invalid,textarea:invalid") === input);
+      this.onRefused(input.form?.querySelector(":invalid:not(fieldset)") === input);
     });
     return input;
   }

@@ -31,8 +31,12 @@ export class Frame {
     enable(undo, past.length > 0);
     enable(redo, future.length > 0);
     enable(reset, now.touched);
-    enable(confirm, !now.touched);
-    if (confirm.hidden === confirmable) confirm.hidden = !confirmable;
+    // Until there is something to reset, its place goes to the button that keeps the starting answer.
+    const confirming = confirmable && !now.touched;
+    const leaving = confirming ? reset : confirm;
+    if (leaving.matches(":focus")) undo.focus();
+    reset.hidden = confirming;
+    confirm.hidden = !confirming;
     write(this.message, message);
   }
 }

@@ -1,4 +1,5 @@
 import type { Context } from "./contract";
+import { set } from "./dom";
 
 type Interaction = Pick<Context<unknown>, "commit" | "cancel" | "readonly">;
 
@@ -19,17 +20,20 @@ export interface Gesture {
   move(point: Point): void;
   /** A press and release in one place. Without this, it counts as a move to that place. */
   tap?(): void;
-  end?(): void;
 }
 
-/** Follow a mouse, pen or finger over `surface`. `begin` must change nothing, since the press may be a scroll. */
+/**
+ * Follow a mouse, pen or finger over `surface`, in the coordinates of `measured`.
+ * `begin` must change nothing, since the press may turn out to be a scroll.
+ */
 export function onDrag(
   context: Interaction,
   surface: HTMLElement,
+  measured: HTMLElement,
   begin: (point: Point) => Gesture,
-  measured: HTMLElement = surface,
 ): void {
   if (context.readonly) return;
+  surface.classList.add("draggable");
   let press: { down: PointerEvent; point: Point; gesture: Gesture; dragging: boolean } | undefined;
   let box: DOMRect;
   const locate = (event: PointerEvent): Point => ({
@@ -71,13 +75,11 @@ export function onDrag(
   });
   on("pointerup", (_, { gesture, dragging, point }) => {
     press = undefined;
-    if (!dragging) (gesture.tap ?? gesture.move)(point);
-    gesture.end?.();
+    if (!dragging) (gesture.tap || gesture.move)(point);
     context.commit();
   });
-  on("pointercancel", (_, { gesture }) => {
+  on("pointercancel", () => {
     press = undefined;
-    gesture.end?.();
     context.cancel();
   });
   // touch-action alone cannot tell a handle from the chart around it.
@@ -123,6 +125,22 @@ const STEPS: Record<string, number> = {
 
 /** How many steps a key moves a slider: 0 for other keys, and infinitely many for Home and End. */
 export const keySteps = (event: KeyboardEvent): number => STEPS[event.key] || 0;
+
+/** Make `node` a slider or spinbutton that the keyboard reaches, and whose keys call `step`. */
+export function keyControl<T extends HTMLElement>(
+  context: Interaction,
+  node: T,
+  role: string,
+  name: string,
+  step: (steps: number, event: KeyboardEvent) => void,
+): T {
+  onKeys(context, node, (event) => {
+    const steps = keySteps(event);
+    if (steps) step(steps, event);
+    return steps;
+  });
+  return set(node, { role, tabindex: 0, "aria-label": name, "aria-readonly": context.readonly });
+}
 
 /** Run `step` on a click, and again and again while the button is held down. All of it is a single edit. */
 export function onPress(context: Interaction, node: HTMLElement, step: () => void): void {

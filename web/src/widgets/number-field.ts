@@ -1,6 +1,7 @@
 import type { Context } from "./contract";
-import { button, html, set } from "./dom";
-import { keySteps, onKeys, onPress } from "./gestures";
+import { stepper } from "./counter";
+import { html, set } from "./dom";
+import { keySteps, onKeys } from "./gestures";
 import { clamp, tidy, typedNumber } from "./numbers";
 import type { Words } from "./words";
 
@@ -25,27 +26,20 @@ interface FieldOptions {
 export function numberField<Data>(context: Context<Data>, parent: HTMLElement, options: FieldOptions) {
   const { say } = context;
   const { name, highest, whole, enter } = options;
-  const group = html("div", parent, "field");
-  const less = button(group, "less", say("less", { name }), true);
-  // Not type="number": browsers hand over "" for an entry that they cannot read.
-  const input = html("input", group, "", {
-    inputmode: whole ? "numeric" : "decimal",
-    autocomplete: "off",
-    maxlength: LONGEST_ENTRY,
-    "aria-label": name,
-    readonly: context.readonly ? "" : null,
-  });
-  const more = button(group, "more", say("more", { name }), true);
-
   const step = (by: number) => {
     const value = input.value.trim() ? typedNumber(input.value, say.decimalComma) : 0;
     if (!Number.isNaN(value)) enter("step", entryFor(clamp(tidy(value + by), 0, highest), say));
   };
-  [less, more].forEach((node, index) => {
-    // The arrow keys do the same, so Tab goes straight from field to field.
-    set(node, { tabindex: -1 }).classList.add("editing");
-    onPress(context, node, () => step(index ? 1 : -1));
-  });
+  // Not type="number": browsers hand over "" for an entry that they cannot read.
+  const [, input] = stepper(context, parent, name, step, (row) =>
+    html("input", row, "", {
+      inputmode: whole ? "numeric" : "decimal",
+      autocomplete: "off",
+      maxlength: LONGEST_ENTRY,
+      "aria-label": name,
+      readonly: context.readonly ? "" : null,
+    }),
+  );
   onKeys(context, input, (event) => {
     if (!/Up|Down/.test(event.key)) return false;
     step(keySteps(event) / (event.shiftKey && !whole ? 10 : 1));

@@ -1,10 +1,15 @@
 export const clamp = (value: number, low = 0, high = 1) => Math.min(high, Math.max(low, value));
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+export const replaced = <T>(items: T[], index: number, item: T) =>
+  items.map((old, place) => (place === index ? item : old));
+// Not Array.from, which the Prototype library on older Qualtrics pages replaces with one that ignores `make`.
 export const times = <T>(count: number, make: (index: number) => T) =>
-  Array.from({ length: count }, (_, index) => make(index));
+  [...Array(count)].map((_, index) => make(index));
 
 /** Drop the dust of binary arithmetic, so that three steps of 0.1 are 0.3. */
 export const tidy = (value: number) => Math.round(value * 1e9) / 1e9;
+/** A quotient as a person would write it: 0.3 and not 0.30000000000000004. */
+export const rounded = (value: number) => Number(value.toPrecision(15));
 export const snap = (value: number, step: number) => tidy(Math.round(value / step) * step);
 
 export const isWeight = (value: unknown): value is number =>
@@ -12,7 +17,7 @@ export const isWeight = (value: unknown): value is number =>
 export const isWhole = (value: unknown, highest: number): value is number =>
   isWeight(value) && Number.isInteger(value) && value <= highest;
 export const isList = (value: unknown, length: number, test: (item: unknown) => boolean = isWeight) =>
-  Array.isArray(value) && value.length === length && Array.from(value).every(test);
+  Array.isArray(value) && value.length === length && [...value].every(test);
 
 /** Whole numbers in proportion to `weights` that add up to `total`, by largest remainder. */
 export function apportion(weights: number[], total: number): number[] {

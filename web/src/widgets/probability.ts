@@ -1,8 +1,8 @@
 import { choice, wholeNumber } from "./attributes";
 import type { Context, View } from "./contract";
-import { html, set, write } from "./dom";
+import { html, set, speak, write } from "./dom";
 import { BeliefElement, type Question, SHARED_ATTRIBUTES } from "./element";
-import { keySteps, onKeys } from "./gestures";
+import { keyControl } from "./gestures";
 import { PROBABILITY_INPUTS } from "./inputs";
 import { clamp, isWhole } from "./numbers";
 
@@ -38,31 +38,20 @@ export function reportSlider(
   context: ProbabilityContext<Report>,
   node: HTMLElement,
 ): (report: Report) => void {
-  const { scale, label, readonly } = context;
-  set(node, { role: "slider", tabindex: 0, "aria-label": label, "aria-readonly": readonly });
-  onKeys(context, node, (event) => {
-    const steps = keySteps(event);
+  const { scale } = context;
+  keyControl(context, set(node, { "aria-valuemax": scale }), "slider", context.label, (steps) => {
     const report = context.data();
-    // With no report to step from, the first key lands on the end it leads away from.
-    const first = Math.abs(steps) === 1 ? (steps > 0 ? 0 : scale) : steps > 0 ? steps : scale + steps;
-    if (steps) context.draft("set", clamp(report === null ? first : report + steps, 0, scale));
-    return steps;
+    // With no report to step from, the first step lands on the end that it leads away from.
+    context.draft("set", clamp((report ?? (steps > 0 ? -1 : scale + 1)) + steps, 0, scale));
   });
-  return (report) =>
-    set(node, {
-      "aria-valuemax": scale,
-      "aria-valuenow": report ?? 0,
-      "aria-valuetext": context.spoken(report),
-    });
+  return (report) => speak(node, report || 0, context.spoken(report));
 }
 
 /** Say under an input what its two ends mean. */
 export function labelEnds({ stage, say, scale, ends }: Omit<ProbabilityContext<never>, "data">): void {
   const row = html("div", stage, "ends");
   ends.forEach((text, index) => {
-    const end = html("span", row);
-    write(html("b", end), say.number(index * scale));
-    write(html("bdi", end), text);
+    write(html("bdi", row), `${say.number(index * scale)} = ${text}`);
   });
 }
 
@@ -75,7 +64,7 @@ export class BeliefProbability extends BeliefElement<number> {
   protected ask(context: Context<unknown>): Question<number> {
     const { say, stage } = context;
     const [input, create] = choice(this, PROBABILITY_INPUTS, "buttons");
-    const scale = wholeNumber(this, "scale", 1, LARGEST_SCALE) ?? 10;
+    const scale = wholeNumber(this, "scale", 1, LARGEST_SCALE) || 10;
     const start = wholeNumber(this, "start", 0, scale);
     const [yesLabel, noLabel] = [this.getAttribute("yes-label"), this.getAttribute("no-label")];
     const [yes, no] = [yesLabel || say("yes"), noLabel || say("no")];

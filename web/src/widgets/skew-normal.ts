@@ -1,4 +1,4 @@
-import { sum, times } from "./numbers";
+import { clamp, sum, times } from "./numbers";
 
 /** The lower, middle and upper handle, each from 0 to 1. */
 export type Handles = [number, number, number];
@@ -32,17 +32,14 @@ export function normalised(weights: number[]): number[] {
   return weights.map((weight) => weight / all);
 }
 
-/** The handles, in steps of 0.05, whose curve is closest to `chances`. */
-export function closestHandles(chances: number[], wide: boolean): Handles {
-  let best: Handles = [0, 0.5, 1];
-  let least = Infinity;
-  for (let low = 0; low <= 20; low++)
-    for (let middle = low; middle <= 20; middle++)
-      for (let high = middle; high <= 20; high++) {
-        const handles: Handles = [low / 20, middle / 20, high / 20];
-        const curve = normalised(density(handles, chances.length, wide));
-        const distance = sum(curve.map((chance, bin) => Math.abs(chance - chances[bin])));
-        if (distance < least) [best, least] = [handles, distance];
-      }
-  return best;
+/** Handles whose curve resembles `chances`: a normal's 31st and 69th percentiles are one scale apart. */
+export function handlesNear(chances: number[]): Handles {
+  return [0.31, 0.5, 0.69].map((level) => {
+    let below = 0;
+    const bin = chances.findIndex((chance) => {
+      below += chance;
+      return below >= level;
+    });
+    return clamp((bin + 0.5 - (below - level) / chances[bin]) / (chances.length - 1) || 0);
+  }) as Handles;
 }

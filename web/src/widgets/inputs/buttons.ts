@@ -22,7 +22,6 @@ export const buttons: ProbabilityInput<Report> = (context) => {
   });
   const choices = times(scale + 1, (report) => {
     const node = html("button", group, "", {
-      type: "button",
       role: "radio",
       "aria-label": context.spoken(report),
     });
@@ -54,7 +53,7 @@ export const buttons: ProbabilityInput<Report> = (context) => {
     },
     draw(report) {
       choices.forEach((node, index) => {
-        set(node, { "aria-checked": index === report, tabindex: index === (report ?? 0) ? 0 : -1 });
+        set(node, { "aria-checked": index === report, tabindex: index === (report || 0) ? 0 : -1 });
       });
     },
   };

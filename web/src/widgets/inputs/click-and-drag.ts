@@ -2,7 +2,7 @@ import { binCursor } from "../bin-cursor";
 import type { DistributionInput } from "../distribution";
 import { circle, set, svg } from "../dom";
 import { onDrag, type Point } from "../gestures";
-import { clamp, isList, isWhole } from "../numbers";
+import { clamp, isList, isWhole, rounded } from "../numbers";
 
 /** [bin, weight] pairs from left to right, always with one on each end bin. */
 type Anchors = number[][];
@@ -12,7 +12,7 @@ function interpolate(anchors: Anchors): number[] {
   anchors.slice(1).forEach(([right, to], index) => {
     const [left, from] = anchors[index];
     for (let bin = left + 1; bin <= right; bin++)
-      weights.push(Number(((from * (right - bin) + to * (bin - left)) / (right - left)).toPrecision(15)));
+      weights.push(rounded((from * (right - bin) + to * (bin - left)) / (right - left)));
   });
   return weights;
 }
@@ -54,7 +54,6 @@ export const clickAndDrag: DistributionInput<Anchors> = (context) => {
 
   const weight = (bin: number) => interpolate(data())[bin];
   const cursor = binCursor(context, {
-    keys: say("keys_click_and_drag"),
     weight,
     setWeight: put,
     remove,
@@ -91,7 +90,7 @@ export const clickAndDrag: DistributionInput<Anchors> = (context) => {
       },
     };
   };
-  onDrag(context, chart.surface, drag, chart.plot);
+  onDrag(context, chart.surface, chart.plot, drag);
 
   return {
     hint: say("hint_click_and_drag"),

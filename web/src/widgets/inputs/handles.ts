@@ -1,8 +1,8 @@
 import type { DistributionInput } from "../distribution";
-import { along, button, enable, html, icon, set } from "../dom";
-import { keySteps, onDrag, onKeys, type Point } from "../gestures";
-import { clamp, isList, snap, sum, times } from "../numbers";
-import { closestHandles, density, type Handles, normalised } from "../skew-normal";
+import { along, button, enable, html, icon, speak } from "../dom";
+import { keyControl, onDrag, type Point } from "../gestures";
+import { clamp, isList, replaced, snap, sum, times } from "../numbers";
+import { density, type Handles, handlesNear, normalised } from "../skew-normal";
 
 interface Mixture {
   curves: Handles[];
@@ -26,7 +26,7 @@ export const handles: DistributionInput<Mixture> = (context) => {
   const { bins, say, stage, wideSkew, data, draft } = context;
   const rails = html("div", stage, "rails own");
   const add = button(stage, "more", say("add_curve"));
-  add.classList.add("outlined", "editing");
+  add.classList.add("editing");
   const edit = (action: string, curves: Handles[]) => {
     draft(action, { curves });
     context.commit();
@@ -46,24 +46,16 @@ export const handles: DistributionInput<Mixture> = (context) => {
     const span = html("div", track, "span");
     const place = (from: Handles, which: number, to: number) =>
       draft("move", {
-        curves: data().curves.map((old, index) => (index === curve ? moved(from, which, to) : old)),
+        curves: replaced(data().curves, curve, moved(from, which, to)),
       });
 
     const knobs = NAMES.map((name, which) => {
-      const knob = html("div", track, `knob ${name}`, {
-        role: "slider",
-        tabindex: 0,
-        "aria-label": say(name, { number }),
-        "aria-readonly": context.readonly,
-      });
+      const knob = html("div", track, `knob ${name}`);
       if (which !== 1) icon(knob, which ? "next" : "previous");
-      onKeys(context, knob, (event) => {
-        const steps = keySteps(event);
+      return keyControl(context, knob, "slider", say(name, { number }), (steps, { shiftKey }) => {
         const from = data().curves[curve];
-        if (steps) place(from, which, from[which] + steps / (event.shiftKey ? 1000 : 100));
-        return steps;
+        place(from, which, from[which] + steps / (shiftKey ? 1000 : 100));
       });
-      return knob;
     });
 
     const drag = (press: Point) => {
@@ -79,7 +71,7 @@ export const handles: DistributionInput<Mixture> = (context) => {
       const offset = distances[which] <= 24 ? from[which] - press.x : 0;
       return { move: ({ x }: Point) => place(from, which, x + offset) };
     };
-    onDrag(context, surface, drag, track);
+    onDrag(context, surface, track, drag);
 
     const remove = button(row, "remove", say("remove_curve", { number }));
     remove.classList.add("editing");
@@ -98,13 +90,13 @@ export const handles: DistributionInput<Mixture> = (context) => {
     startsFilled: true,
     empty: { curves: [[0, 0.5, 1]] },
     answer({ curves, given }) {
-      if (given) return given.slice();
+      if (given) return given;
       const densities = curves.map((curve) => density(curve, bins.count, wideSkew));
       return normalised(times(bins.count, (bin) => sum(densities.map((heights) => heights[bin]))));
     },
     from: (given) => ({
-      curves: [closestHandles(normalised(given), wideSkew)],
-      given: context.raw ? given.slice() : normalised(given),
+      curves: [handlesNear(normalised(given))],
+      given: context.raw ? given : normalised(given),
     }),
     accepts(saved) {
       const { curves, given } = Object(saved) as Mixture;
@@ -117,15 +109,15 @@ export const handles: DistributionInput<Mixture> = (context) => {
       enable(add, curves.length < MOST_CURVES);
       controls.forEach(({ row, span, knobs, remove }, index) => {
         const curve = curves[index];
-        set(row, { hidden: curve ? null : "" });
+        row.hidden = !curve;
         if (!curve) return;
-        set(remove, { hidden: curves.length > 1 ? null : "" });
+        remove.hidden = curves.length < 2;
         span.style.left = along(curve[0]);
         span.style.width = along(curve[2] - curve[0]);
         knobs.forEach((knob, which) => {
           knob.style.left = along(curve[which]);
           const spoken = context.spoken(Math.round(curve[which] * (bins.count - 1)));
-          set(knob, { "aria-valuenow": snap(curve[which] * 100, 0.1), "aria-valuetext": spoken });
+          speak(knob, snap(curve[which] * 100, 0.1), spoken);
         });
       });
     },

@@ -2,20 +2,15 @@ import { binCursor } from "../bin-cursor";
 import type { DistributionInput } from "../distribution";
 import { set, svg } from "../dom";
 import { onDrag, type Point } from "../gestures";
-import { isList, times } from "../numbers";
+import { isList, replaced, times } from "../numbers";
 
 /** One stroke draws the curve, and a later stroke redraws the bins that it crosses. */
 export const sketch: DistributionInput<number[]> = (context) => {
   const { bins, chart, ceiling, say, data, draft } = context;
   const line = svg("path", chart.canvas, "line own");
-  const setWeight = (bin: number, weight: number) =>
-    draft(
-      "set",
-      data().map((old, index) => (index === bin ? weight : old)),
-    );
+  const setWeight = (bin: number, weight: number) => draft("set", replaced(data(), bin, weight));
 
   const cursor = binCursor(context, {
-    keys: say("keys_sketch"),
     weight: (bin) => data()[bin],
     setWeight,
     remove: (bin) => setWeight(bin, 0),
@@ -54,13 +49,13 @@ export const sketch: DistributionInput<number[]> = (context) => {
       },
     };
   };
-  onDrag(context, chart.surface, stroke, chart.plot);
+  onDrag(context, chart.surface, chart.plot, stroke);
 
   return {
     hint: say("hint_sketch"),
     empty: times(bins.count, () => 0),
     ceiling: () => ceiling,
-    answer: (weights) => weights.slice(),
+    answer: (weights) => weights,
     from: context.fit,
     accepts: (saved) => isList(saved, bins.count),
     draw(weights, underWay) {

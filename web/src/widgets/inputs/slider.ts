@@ -1,5 +1,5 @@
 import { along, html } from "../dom";
-import { onDrag, type Point } from "../gestures";
+import { onDrag } from "../gestures";
 import { clamp } from "../numbers";
 import { labelEnds, type ProbabilityInput, plainReport, type Report, reportSlider } from "../probability";
 
@@ -15,19 +15,14 @@ export const slider: ProbabilityInput<Report> = (context) => {
   labelEnds(context);
 
   const speak = reportSlider(context, node);
-  onDrag(
-    context,
-    node,
-    () => ({ move: ({ x }: Point) => draft("set", Math.round(clamp(x) * scale)) }),
-    track,
-  );
+  onDrag(context, node, track, () => ({ move: ({ x }) => draft("set", Math.round(clamp(x) * scale)) }));
 
   return {
     ...plainReport(scale),
     hint: say("hint_slider"),
     draw(report) {
       node.classList.toggle("blank", report === null);
-      track.style.setProperty("--at", along((report ?? 0) / scale));
+      track.style.setProperty("--at", along((report || 0) / scale));
       speak(report);
     },
   };

@@ -1,26 +1,17 @@
 import { binList } from "../bin-list";
 import type { DistributionInput } from "../distribution";
-import { along, html, set, write } from "../dom";
-import { keySteps, onDrag, onKeys, type Point } from "../gestures";
-import { apportion, clamp, isList, tidy, times } from "../numbers";
+import { along, html, set, speak, write } from "../dom";
+import { keyControl, onDrag, type Point } from "../gestures";
+import { apportion, clamp, isList, replaced, tidy, times } from "../numbers";
 
 /** One independent slider for each bin. */
 export const sliders: DistributionInput<number[]> = (context) => {
   const { bins, chart, ceiling, say, total, data, draft } = context;
   const { list, cells, inRows, layout } = binList(context, 24);
-  const setWeight = (bin: number, weight: number) =>
-    draft(
-      "set",
-      data().map((old, index) => (index === bin ? weight : old)),
-    );
+  const setWeight = (bin: number, weight: number) => draft("set", replaced(data(), bin, weight));
 
   const controls = cells.map((cell, bin) => {
-    const slider = html("div", cell, "bin-slider", {
-      role: "slider",
-      tabindex: 0,
-      "aria-label": bins.labels[bin],
-      "aria-readonly": context.readonly,
-    });
+    const slider = html("div", cell, "bin-slider");
     const track = html("div", slider, "track");
     html("div", track, "fill");
     html("div", track, "thumb");
@@ -35,23 +26,22 @@ export const sliders: DistributionInput<number[]> = (context) => {
         move: (point: Point) => setWeight(bin, context.weightAt(fraction(point))),
       };
     };
-    onDrag(context, slider, drag, track);
-    onKeys(context, slider, (event) => {
-      const backwards = /Left|Right/.test(event.key) && mirrored();
-      const steps = (keySteps(event) * (backwards ? -1 : 1)) / (event.shiftKey ? 10 : 1);
-      if (steps) setWeight(bin, clamp(tidy(data()[bin] + steps * (total ? 1 : ceiling / 100)), 0, ceiling));
-      return steps;
+    onDrag(context, slider, track, drag);
+    keyControl(context, slider, "slider", bins.labels[bin], (steps, { key, shiftKey }) => {
+      const step =
+        ((total ? 1 : ceiling / 100) * (/Left|Right/.test(key) && mirrored() ? -1 : 1)) / (shiftKey ? 10 : 1);
+      setWeight(bin, clamp(tidy(data()[bin] + steps * step), 0, ceiling));
     });
     return { slider, track, chance: html("span", cell, "chance"), drawn: -1 };
   });
 
   return {
     hint: say("hint_sliders"),
-    categories: true,
-    totals: true,
+    takesCategories: true,
+    takesTotal: true,
     empty: times(bins.count, () => 0),
     ceiling: () => ceiling,
-    answer: (weights) => weights.slice(),
+    answer: (weights) => weights,
     from: (given) => (total ? apportion(given, total * 10).map((tenths) => tenths / 10) : context.fit(given)),
     accepts: (saved) => isList(saved, bins.count),
     layout(width) {
@@ -69,8 +59,7 @@ export const sliders: DistributionInput<number[]> = (context) => {
         const chance = say.percent(context.chance(bin));
         write(control.chance, chance);
         if (moved) control.track.style.setProperty("--at", along(fraction));
-        if (moved || !underWay)
-          set(control.slider, { "aria-valuenow": tidy(fraction * 100), "aria-valuetext": chance });
+        if (moved || !underWay) speak(control.slider, tidy(fraction * 100), chance);
         control.drawn = fraction;
       });
     },

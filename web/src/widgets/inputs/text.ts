@@ -2,7 +2,7 @@ import { binList } from "../bin-list";
 import type { DistributionInput } from "../distribution";
 import { html, set, write } from "../dom";
 import { entryFor, isEntry, numberField } from "../number-field";
-import { apportion, isList, tidy, times, typedNumber } from "../numbers";
+import { apportion, isList, replaced, tidy, times, typedNumber } from "../numbers";
 
 const LARGEST_WEIGHT = 1e6;
 
@@ -23,19 +23,16 @@ export const text: DistributionInput<string[]> = (context) => {
     const field = numberField(context, cell, {
       name: bins.labels[bin],
       highest,
-      enter: (action, entry) =>
-        draft(
-          action,
-          data().map((old, index) => (index === bin ? entry : old)),
-        ),
+      enter: (action, entry) => draft(action, replaced(data(), bin, entry)),
     });
     set(field.input, { "aria-describedby": `chance${bin} note${bin}`, enterkeyhint: "next" });
     field.input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
       context.commit();
-      controls[bin + 1]?.field.input.focus();
-      controls[bin + 1]?.field.input.select();
+      const next = (controls[bin + 1] || controls[bin]).field.input;
+      next.focus();
+      next.select();
     });
     const chance = html("span", cell, "chance", { id: `chance${bin}` });
     return { field, chance, note: html("span", cell, "note", { id: `note${bin}`, "aria-live": "polite" }) };
@@ -43,17 +40,18 @@ export const text: DistributionInput<string[]> = (context) => {
 
   return {
     hint: say(percentages ? "hint_percent" : "hint_text"),
-    categories: true,
-    totals: true,
+    takesCategories: true,
+    takesTotal: true,
     layout,
     empty: times(bins.count, () => ""),
-    answer: (entries) => entries.map((entry) => (raw ? tidy((read(entry) ?? 0) / 100) : (read(entry) ?? 0))),
+    answer: (entries) => entries.map((entry) => (raw ? tidy((read(entry) || 0) / 100) : read(entry) || 0)),
     from: (given) =>
       (raw ? given.map((chance) => chance * 100) : apportion(given, 1e6).map((share) => share / 1e4)).map(
         (value) => entryFor(value, say),
       ),
     accepts: (saved) => isList(saved, bins.count, isEntry),
-    problem: (entries) => entries.map(mistake).find(Boolean) ?? "",
+    unreadable: (entries) => entries.some(mistake),
+    problem: (entries) => entries.map(mistake).find(Boolean) || "",
     draw(entries) {
       controls.forEach(({ field, chance, note }, bin) => {
         const wrong = mistake(entries[bin]);

@@ -35,8 +35,8 @@ export const wheel: ProbabilityInput<Report> = (context) => {
   });
 
   const speak = reportSlider(context, node);
-  onDrag(context, node, (press) => {
-    const [x, y] = around((data() ?? 0) / scale, RING / 200);
+  onDrag(context, node, node, (press) => {
+    const [x, y] = around((data() || 0) / scale, RING / 200);
     const holding = data() !== null && Math.hypot(press.x - 0.5 - x, 0.5 - press.y - y) * press.width <= 28;
     let turn = holding ? (data() as number) / scale : null;
     return {
@@ -56,7 +56,7 @@ export const wheel: ProbabilityInput<Report> = (context) => {
     ...plainReport(scale),
     hint: say("hint_wheel"),
     draw(report) {
-      const share = (report ?? 0) / scale;
+      const share = (report || 0) / scale;
       const [cx, cy] = around(share, RING);
       set(filled, { "stroke-dasharray": `${share * 2 * Math.PI * RING} 999` });
       set(knob, { cx, cy, visibility: report === null ? "hidden" : null });
