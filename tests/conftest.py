@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from beliefkit.cli import main
+from tests.studies import Desk
 
 ROOT = Path(__file__).parent.parent
 pytest_plugins = ["tests.databases"]
@@ -113,3 +114,9 @@ def axe():
         return [(item["id"], [node["html"] for node in item["nodes"][:3]]) for item in found]
 
     return violations
+
+
+@pytest.fixture
+def desk(cli, tmp_path):
+    """Start a researcher's folder from the parts of a study file."""
+    return lambda *parts, db=None: Desk(cli, tmp_path, *parts, db=db)

@@ -56,6 +56,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "accuracy": _number("Accuracy of a copied target, from 0 to 100"),
         "start_accuracy": _number("Accuracy of the input before it was touched"),
         "shape": _text("The shape of the target"),
+        "heights": _text("Whether the drawing was normalised or raw when compared"),
         "bins": _whole("The number of bins"),
         "time_limit": _number("The page's time limit in seconds"),
         "input": _text("The input that they used"),

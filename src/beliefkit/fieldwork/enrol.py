@@ -17,7 +17,7 @@ def arm_counts(connection: Connection, kind: Kind) -> Counter[str]:
     rows = connection.execute(
         select(table.c.arm, func.count()).where(table.c.kind == kind).group_by(table.c.arm)
     )
-    return Counter({arm: count for arm, count in rows})
+    return Counter(dict(rows.all()))
 
 
 def choose_arm(study: Study, assigned: Counter[str], random: Random) -> str:

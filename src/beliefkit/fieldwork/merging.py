@@ -99,10 +99,8 @@ def _notes(
         given.covariates = {
             f"follow_up_{name.removeprefix('follow_up_')}": text for name, text in given.covariates.items()
         }
-    for kind, now, before in (
-        ("draws", given.draws, stored.draws),
-        ("covariates", given.covariates, stored.covariates),
-    ):
+    for kind in ("draws", "covariates"):
+        now, before = getattr(given, kind), getattr(stored, kind)
         new = {name: value for name, value in now.items() if before.get(name) != value}
         if new:
             conflicts = (_differs(name, before.get(name), value) for name, value in new.items())

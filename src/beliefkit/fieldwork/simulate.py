@@ -99,7 +99,10 @@ def _answer(question: Question, respondent: Respondent, person: SimulatedPerson,
     simulated = question.simulate(person)
     seconds = round(question.time_limit or person.random.lognormvariate(2.7, 0.5), 1)
     input = question.input if isinstance(question, Scored) else None
-    if person.behaviour == "idle" and isinstance(question, Scored):
+    drifts_off = (
+        question.time_limit and person.behaviour in ("noisy", "midpoint") and person.random.random() < 0.15
+    )
+    if (person.behaviour == "idle" or drifts_off) and isinstance(question, Scored):
         answer = Answer(
             State.TIMED_OUT if question.time_limit else State.SKIPPED, input=input, seconds=seconds
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from random import SystemRandom
 from typing import Any
 
@@ -81,10 +82,13 @@ def require_playable(study: Study, respondent: Respondent) -> None:
         if in_beans and device.cases % question.exact_faces == 0:
             continue
         for place in range(len(shares)):
-            edge = max(place, 1)
-            bet = question.bet(shares, Outcome(place, ""), lambda *_, edge=edge: edge, by_hand=True)  # type: ignore[misc]
+            bet = question.bet(shares, Outcome(place, ""), partial(_edge_below, place), by_hand=True)
             with at(f'question "{question.id}"'):
                 device.wins(bet, (device.lowest,) * len(device.throws))
+
+
+def _edge_below(bin: int, name: str, faces: int) -> int:
+    return max(bin, 1)
 
 
 def _one_of(what: str, given: str, known: tuple[str, ...]) -> str:

@@ -82,7 +82,7 @@ class PaySummary:
         self.winners += bool(settlement.won)
         self.earned += settlement.fee + (settlement.bonus or 0)
         self.paid += account.paid
-        self.owed += max(account.owed, 0)
+        self.owed += max(account.owed, Decimal(0))
         self.simulated += account.respondent.kind == "simulated"
         if account.owed < 0:
             self.overpaid[account.respondent.label] = -account.owed
@@ -119,7 +119,7 @@ def recorded_batches(connection: Connection) -> dict[str, list[str]]:
     """The files that listed each batch of payments, by the batch's name."""
     table = schema.settings
     rows = connection.execute(select(table.c.name, table.c.value).where(table.c.name.like("batch %")))
-    return {name: files for name, files in rows}
+    return dict(rows.all())
 
 
 def next_batch(connection: Connection) -> str:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -133,7 +134,7 @@ def _record_own(
 ) -> None:
     from beliefkit.tables import read_table
 
-    table = read_table(path, expect=["respondent"])
+    table = read_table(Path(path), expect=["respondent"])
     labels = table.texts(table.column("respondent"))
     beliefs = [question for question in study.questions if isinstance(question, Belief)]
     columns = [(q, column) for q in beliefs if (column := table.find(f"{q.id}_outcome") or table.find(q.id))]

@@ -35,7 +35,7 @@ class Translations(dict[str, str]):
 
 
 def _text(value: object) -> str | Translations:
-    versions = list(value.values()) if isinstance(value, dict) else [value]
+    versions: list[Any] = list(value.values()) if isinstance(value, dict) else [value]
     if not versions or not all(isinstance(text, str) and text.strip() for text in versions):
         raise InputError(
             f'{quoted(value)} is not a text. Write "words in quotes" or {{ en = "…", sw = "…" }}.'

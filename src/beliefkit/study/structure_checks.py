@@ -11,10 +11,10 @@ from beliefkit.study.questions import Choice, Consent, Likert, Number, Rate, Sco
 from beliefkit.study.study import Study
 from beliefkit.study.wording import PLACEHOLDER, shipped
 
-RESERVED = frozenset(
-    "respondent simulated source arm language status started_at finished_at minutes order disclosure "
-    "check_attempts check_failed enumerator paid_question average all".split()
-)
+RESERVED = (
+    "respondent", "simulated", "source", "arm", "language", "status", "started_at", "finished_at", "minutes",
+    "order", "disclosure", "check_attempts", "check_failed", "enumerator", "paid_question", "paid", "average", "all",
+)  # fmt: skip
 """Columns of the data, which a question cannot take as its id."""
 SUFFIXES = ("draw", "die1", "die2", "edge", "member", "urn", "faces", "outcome", "attempts", "passed")
 

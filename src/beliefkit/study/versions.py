@@ -7,7 +7,7 @@ from beliefkit.study.problems import Problem, place_of
 from beliefkit.study.questions import Choice, Question
 from beliefkit.study.study import Study
 
-_PROMISED = ("currency", "fee", "prize", "pay", "draw", "faces", "lowest_face", "if_void", "disclosure")
+_PROMISED = ("currency", "fee", "prize", "pay", "draw", "faces", "lowest_face", "if_void")
 _WRITTEN_AS = {
     "bin_meaning": "the bins",
     "known_outcome": "outcome (record or correct it with `beliefkit resolve`)",
@@ -41,9 +41,10 @@ def _page_changes(old: Study, new: Study) -> Iterator[Problem]:
                 f'arm "{arm}"' if arm else "[[arm]]", "the arms that respondents are in have changed."
             )
             continue
-        if old.payment and new.payment and old.payment.disclosure == new.payment.disclosure:
-            if old.disclosure(arm) != new.disclosure(arm):
-                yield Problem(f'arm "{arm}"', "its disclosure has changed, and the data record it by arm.")
+        if old.disclosure(arm) != new.disclosure(arm):
+            yield Problem(
+                f'arm "{arm}"' if arm else "[payment]", "disclosure changed, and the data record it."
+            )
         now = {question.id: question for question in new.pages(arm)}
         for question in old.pages(arm):
             for change in _question_changes(question, now.get(question.id)):

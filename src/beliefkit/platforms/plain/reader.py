@@ -16,7 +16,7 @@ def read_plain(upload: Upload) -> Reading:
     """The submissions of a plain table."""
     study, table, options = upload.study, upload.table, upload.options
     reading, columns = Reading("table", notes=list(table.notes)), PlainColumns(upload.study)
-    names = _names(table, columns, options)
+    names = column_names(table, columns, options)
     coded = ["respondent", *(name for name in columns.outcomes if not _has_categories(study, name))]
     rows = list(table_rows(table, names, {*columns.numeric, "(value)"}, coded))
     if options.bin or options.value:
@@ -26,7 +26,7 @@ def read_plain(upload: Upload) -> Reading:
         [*columns.outcomes, *columns.draws, "paid"]
     )
     if not follow_up:
-        _require_answers(table, columns, present, options, reading)
+        require_answers(table, columns, present, options, reading)
     by_hand = any(
         f"{question.id}_{name}" in present for question in columns.beliefs for name in LOTTERY_DRAWS
     )
@@ -47,7 +47,7 @@ def _has_categories(study: Study, outcome_column: str) -> bool:
     return bool(getattr(study.question(outcome_column.removesuffix("_outcome")), "categories", None))
 
 
-def _names(table: Table, columns: PlainColumns, options: ImportOptions) -> dict[str, str]:
+def column_names(table: Table, columns: PlainColumns, options: ImportOptions) -> dict[str, str]:
     """The file's column for each of our names. Columns that are not ours keep their own."""
     hint = "Name the column of ids with --respondent."
     names = {"respondent": table.column(options.respondent or "respondent", hint=hint)}
@@ -67,7 +67,7 @@ def _names(table: Table, columns: PlainColumns, options: ImportOptions) -> dict[
     return names | {column: column for column in table.columns if column not in taken and column not in names}
 
 
-def _require_answers(
+def require_answers(
     table: Table, columns: PlainColumns, present: Collection[str], options: ImportOptions, reading: Reading
 ) -> None:
     missing, unasked = [], []

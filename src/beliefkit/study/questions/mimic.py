@@ -106,6 +106,7 @@ class Mimic(Drawn):
         start = self.start or (handles_start(count) if self.input == "handles" else [0] * count)
         return super().conditions | {
             "shape": self.shape,
+            "heights": self.heights,
             "start_accuracy": float(100 * self.draft_accuracy(start)),
         }
 

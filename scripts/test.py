@@ -1,0 +1,64 @@
+"""Install what the tests need, then run the linters, the type checkers and the tests.
+
+Arguments go to pytest, and skip the other checks: python scripts/test.py tests/payments
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environment import PYTHON, ROOT, install, run
+
+NPM_FOLDERS = [ROOT / "web", ROOT / "tests/platforms/xlsform/engine"]
+
+
+def missing_programs() -> dict[str, str]:
+    """What is not installed, each with its Debian package."""
+    found = {
+        ("Node.js 20 or later, with npm", "npm"): shutil.which("npm"),
+        ("git", "git"): shutil.which("git"),
+        ("a Java 17 JDK", "default-jdk-headless"): shutil.which("javac"),
+        ("PostgreSQL", "postgresql"): any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        or shutil.which("initdb"),
+        ("Chromium", "chromium"): os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium"),
+        ("PHP", "php-cli"): shutil.which("php"),
+        ("Twig for PHP", "php-twig"): Path("/usr/share/php/Twig").is_dir(),
+        ("Poppler", "poppler-utils"): shutil.which("pdftotext"),
+        ("the Noto fonts", "fonts-noto-core"): not shutil.which("apt-get")
+        or Path("/usr/share/fonts/truetype/noto").is_dir(),
+    }
+    return {name: package for (name, package), present in found.items() if not present}
+
+
+def install_programs() -> None:
+    """Install the missing programs from Debian's packages where that is possible, and name the rest."""
+    as_root = [] if hasattr(os, "geteuid") and os.geteuid() == 0 else ["sudo"]
+    if missing_programs() and all(map(shutil.which, ["apt-get", *as_root])):
+        apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]
+        subprocess.call([*apt, "update"])
+        subprocess.call([*apt, "install", "--no-install-recommends", *missing_programs().values()])
+    missing = missing_programs()
+    if missing.pop("Chromium", None):
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+    if missing:
+        sys.exit(f"The tests need these, which could not be installed here: {', '.join(missing)}.")
+
+
+def install_npm_packages() -> None:
+    for folder in NPM_FOLDERS:
+        stamp = folder / "node_modules/.package-lock.json"
+        if not stamp.is_file() or stamp.stat().st_mtime < (folder / "package-lock.json").stat().st_mtime:
+            run(shutil.which("npm"), "ci", "--no-audit", "--no-fund", cwd=folder)
+
+
+install("[dev]")
+install_programs()
+install_npm_packages()
+if len(sys.argv) == 1:
+    run(PYTHON, "-m", "ruff", "check", ".")
+    run(PYTHON, "-m", "ruff", "format", "--check", ".")
+    run(PYTHON, "-m", "mypy")
+    run(shutil.which("npm"), "run", "--silent", "check", cwd=ROOT / "web")
+run(PYTHON, "-m", "pytest", "-q", "--numprocesses", "auto", "--dist", "loadfile", *sys.argv[1:])

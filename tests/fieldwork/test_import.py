@@ -1,0 +1,134 @@
+import pytest
+
+from tests.studies import HARVEST, HARVEST_COLUMNS, PAYMENT, RAIN
+
+HEADER = f"respondent,rain,{HARVEST_COLUMNS}\n"
+LONG = ("--respondent", "id", "--bin", "bin", "--value", "value")
+
+
+def states(study):
+    return {(row["respondent"], row["question"]): row["state"] for row in study.table("answers")}
+
+
+def test_missing_is_not_zero(desk):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    study.load(HEADER + "a,0,0,0,0,0\nb,,4,,6,0\nc,-99,,,,\n", "--missing", "-99")
+    assert list(states(study).values()) == [
+        "answered",
+        "untouched",
+        "skipped",
+        "incomplete",
+        "skipped",
+        "skipped",
+    ]
+    assert study.table("distributions") == []
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("b,11,1,1,1,1", 'row 3, respondent "b": question "rain": "11" is not a whole number from 0 to 10'),
+        ("b,0.7,1,1,1,1", '"0.7" is not a whole number'),
+        ("b,7,1,-1,1,1", 'the bin "5 to 10" has -1'),
+        ("b,7,1,many,1,1", '"many" is not a number'),
+        (",7,1,1,1,1", "the respondent's id is"),
+        ("a,8,1,1,1,1", 'row 2 and row 3: respondent "a" has rows that differ'),
+    ],
+)
+def test_one_bad_row_stores_nothing(desk, row, message):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    assert message in study.load(f"{HEADER}a,7,1,1,1,1\n{row}\n", code=2).err
+    assert study.table("respondents") == []
+
+
+def test_bad_rows_can_be_skipped_and_are_listed(desk):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    result = study.load(HEADER + "a,7,1,1,1,1\nb,7,1,-1,1,1\n", "--skip-bad-rows", "--json").json
+    assert (result["new"], len(result["skipped"])) == (1, 1)
+    assert set(states(study)) == {("a", "rain"), ("a", "harvest")}
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("respondent,rain,harvest_1,harvest_2,harvest_3\na,7,1,1,1", 'no column "harvest_4"'),
+        (HEADER.replace("rain", "rian") + "a,7,1,1,1,1", 'Did you mean "rian"'),
+        (HEADER.strip() + ",harvest_5\na,7,1,1,1,1,1", "numbered 1 to 4"),
+        (HEADER.replace("respondent", "id") + "a,7,1,1,1,1", "--respondent"),
+    ],
+)
+def test_a_file_that_does_not_match_the_study_is_refused(desk, table, message):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    assert message in study.load(table, code=2).err
+    assert not study.study.with_suffix(".sqlite").exists()
+
+
+def test_importing_again_adds_only_what_is_new(desk, database_url):
+    study = desk(PAYMENT, RAIN, HARVEST, db=database_url)
+    study.load(HEADER + "a,7,1,1,1,1\n")
+    result = study.load(HEADER + "a,70%,25,25,25,25\nb,2,1,1,1,1\nb,2,1,1,1,1\n", "--json").json
+    assert (result["new"], result["unchanged"]) == (1, 1)
+    assert result["notes"] == ['Identical rows were stored once for "b".']
+
+
+def test_a_conflict_is_listed_and_a_correction_must_be_asked_for(desk, database_url):
+    study = desk(PAYMENT, RAIN, db=database_url)
+    study.load("respondent,rain,age\na,7,30\n")
+    refusal = study.load("respondent,rain,age\na,0,31\n", code=2).err
+    assert 'the answer to "rain" is 0, but 7 is stored; age is "31", but "30" is stored' in refusal
+    assert study.table("respondents")[0]["rain"] == "7"
+    assert study.load("respondent,rain,age\na,0,31\n", "--correct", "--json").json["corrected"] == 1
+    assert [(row["rain"], row["age"]) for row in study.table("respondents")] == [("0", "31.0")]
+
+
+@pytest.mark.parametrize(
+    ("draws", "message"),
+    [
+        ("0,5,", "lowest_face = 0"),
+        ("11,5,", 'rain_die1: "11" is not a whole number from 1 to 10'),
+        ("5,5,37", "makes no such draw"),
+    ],
+)
+def test_a_draw_that_the_device_cannot_give_is_refused(desk, draws, message):
+    study = desk(PAYMENT + 'draw = "dice"', RAIN)
+    assert message in study.load(f"respondent,rain,rain_die1,rain_die2,rain_draw\na,7,{draws}\n", code=2).err
+
+
+def test_a_report_finer_than_its_cards_is_refused(desk):
+    study = desk(PAYMENT, HARVEST)
+    table = f"respondent,{HARVEST_COLUMNS},harvest_draw\na,1,1,1,0,50\n"
+    assert "cannot be played exactly on 100 faces" in study.load(table, code=2).err
+
+
+def test_digital_draws_cannot_be_replaced_later(desk):
+    study = desk(PAYMENT, RAIN)
+    study.load("respondent,rain\na,7\n")
+    assert "already fixed" in study.load("respondent,rain_draw\na,1\n", "--correct", code=2).err
+
+
+def test_a_second_visit_adds_outcomes_and_draws(desk):
+    study = desk(PAYMENT + 'draw = "cards"', RAIN + "own_outcome = true")
+    study.load("respondent,rain,enumerator\na,7,E1\n")
+    assert "no stored answers" in study.load("respondent,rain_outcome,rain_draw\nz,no,51\n", code=2).err
+    study.load("respondent,rain_outcome,rain_draw,enumerator\na,no,51,E2\n")
+    assert study.payments()["a"]["total"] == "300.00"
+    [row] = study.table("respondents")
+    assert (row["enumerator"], row["follow_up_enumerator"]) == ("E1", "E2")
+
+
+@pytest.mark.parametrize(
+    "bins", [(1, 2, 3, 4), (0, 1, 2, 3), (0, 5, 10, 15), ("0 to 5", "5 to 10", "10 to 15", "15 to 20")]
+)
+def test_a_long_table_gives_the_same_as_a_wide_one(desk, bins):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    rows = [f"a,7,{bin},{value}\n" for bin, value in zip(bins, (1, 2, 6, 1), strict=True)]
+    study.load("id,rain,bin,value\n" + "".join(reversed(rows)), *LONG)
+    assert study.load(HEADER + "a,7,1,2,6,1\n", "--json").json["unchanged"] == 1
+
+
+def test_files_can_hold_different_questions(desk):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    study.load("respondent,rain\na,7\n", "--partial")
+    assert study.payments()["a"]["status"] == "unfinished"
+    study.load("id,bin,value\na,1,1\na,2,2\na,3,6\na,4,1\n", *LONG, "--partial")
+    assert study.payments()["a"]["status"] == "pending"

@@ -1,0 +1,65 @@
+from tests.studies import PAYMENT, RAIN, read_rows
+
+CARDS = PAYMENT + 'draw = "cards"\n'
+
+
+def test_paying_again_changes_nothing(desk, database_url):
+    study = desk(PAYMENT, RAIN, db=database_url)
+    study.load("respondent,rain\n" + "".join(f"p{n},5\n" for n in range(80)))
+    study.run("resolve", "rain=yes")
+    first = study.payments()
+    assert {row["won"] for row in first.values()} == {"0", "1"}
+    assert study.payments() == first
+
+
+def test_a_correction_changes_the_chance_but_not_the_draw_or_what_was_paid(desk, database_url):
+    study = desk(PAYMENT, RAIN, db=database_url)
+    study.load("respondent,rain\n" + "".join(f"p{n},2\n" for n in range(40)))
+    study.run("resolve", "rain=no")
+    before, draws = study.payments("--record", name="batch.csv"), study.table("lotteries")
+    assert "which was no" in study.run("resolve", "rain=yes").out
+    after = study.payments()
+    assert [row["draw"] for row in study.table("lotteries")] == [row["draw"] for row in draws]
+    for who, row in after.items():
+        assert (before[who]["win_chance"], row["win_chance"]) == ("0.96", "0.36")
+        assert row["paid"] == before[who]["total"]
+        assert float(row["owed"]) == float(row["total"]) - float(before[who]["total"])
+    assert "-200.00" in {row["owed"] for row in after.values()}
+
+
+def test_a_second_batch_holds_only_what_is_still_owed(desk):
+    study = desk(CARDS, RAIN)
+    study.load("respondent,rain,rain_draw\nwinner,7,1\nloser,7,100\n")
+    fees = study.payments("--record", name="first.csv")
+    assert [row["owed"] for row in fees.values()] == ["100.00", "100.00"]
+    study.run("resolve", "rain=yes")
+    bonuses = study.folder / "bonuses.csv"
+    second = study.payments("--record", "--owed-only", "--prolific", bonuses, name="second.csv")
+    assert {who: row["owed"] for who, row in second.items()} == {"winner": "200.00"}
+    assert bonuses.read_bytes() == b"winner,200.00\n"
+    assert study.payments("--record", "--owed-only", name="third.csv") == {}
+
+
+def test_the_list_of_a_recorded_batch_is_never_overwritten(desk):
+    study = desk(PAYMENT, RAIN)
+    study.load("respondent,rain\na,7\n")
+    study.payments("--record")
+    assert "batch 1" in study.run("pay", "--out", study.folder / "payments.csv", code=2).err
+    assert read_rows(study.folder / "payments.csv")[0]["owed"] == "100.00"
+
+
+def test_nothing_is_recorded_if_a_list_cannot_be_written(desk):
+    study = desk(PAYMENT, RAIN + 'outcome = "yes"')
+    study.load("respondent,rain\n=1+1,10\n")
+    files = ("--out", study.folder / "list.csv", "--prolific", study.folder / "bonuses.csv")
+    assert "not a Prolific id" in study.run("pay", *files, "--record", code=2).err
+    assert not (study.folder / "list.csv").exists()
+    assert study.payments()["'=1+1"]["paid"] == "0.00"
+
+
+def test_money_handed_over_in_the_field_is_compared_and_counted_once(desk):
+    study = desk(CARDS, RAIN + 'outcome = "yes"')
+    sheet = "respondent,rain,rain_draw,paid\nright,7,91,300\nshort,7,91,100\n"
+    assert "short: was paid 100.00, and is due 300.00" in study.load(sheet).out
+    study.load(sheet)
+    assert {who: row["owed"] for who, row in study.payments().items()} == {"right": "0.00", "short": "200.00"}
