@@ -172,8 +172,9 @@ def _opinions(result: MimicAnalysis) -> list[Block]:
 
 
 def _other_tests(result: MimicAnalysis, name: str, measures: list[str]) -> list[Block]:
+    caption = f"Tests between interfaces: {', '.join(measures).lower()}"
     pairs = result.other_tests[result.other_tests["measure"].isin(measures)]
-    return [*tests_table(f"{name}-tests", "Differences between interfaces", pairs, {})]
+    return [*tests_table(f"{name}-tests", caption, pairs, {})]
 
 
 def _paper(result: MimicAnalysis, published: dict[str, pd.DataFrame], same_screens: bool) -> list[Block]:
@@ -185,7 +186,7 @@ def _paper(result: MimicAnalysis, published: dict[str, pd.DataFrame], same_scree
     ]
     caveat = "; ".join(filter(None, differences))
     sample = result.sample.merge(result.slackers[["interface", "mean"]])
-    names = {"n": "Subjects", "age_mean": "Age", "payoff_mean": "Payoff", "mean": "Slacked screens"}
+    names = {"age_mean": "Age", "payoff_mean": "Payoff", "mean": "Slacked screens"}
     subjects = sample.rename(columns=names).melt("interface", list(names.values()), "measure", "mean")
     parts = [
         ("accuracy", "Final accuracy, %", result.accuracy),
@@ -195,8 +196,8 @@ def _paper(result: MimicAnalysis, published: dict[str, pd.DataFrame], same_scree
         *[("screens", "Accuracy by screen, %", result.by_screen)] * same_screens,
     ]
     return [
-        "The paper's 372 subjects were Mechanical Turk workers in June 2022, paid in US dollars."
-        + f" Compare with care: {caveat}." * bool(caveat),
+        "The paper's 372 subjects were Mechanical Turk workers in June 2022, paid in US dollars. Its "
+        "Distribution interface is called handles here." + f" Compare with care: {caveat}." * bool(caveat),
         *(
             table
             for key, caption, means in parts

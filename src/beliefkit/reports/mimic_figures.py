@@ -72,6 +72,7 @@ def paths_figure(result: MimicAnalysis, split: str, caption: str) -> list[Figure
 
     def draw(canvas: "Canvas") -> None:
         panels = canvas.subplots(*layout, sharey=True, squeeze=False)
+        canvas.set_layout_engine("constrained", wspace=0.04, hspace=0.08)
         cells = [(limit, level) for limit in limits for level in levels]
         for axes, (limit, level) in zip(panels.flat, cells, strict=True):
             cell = rows[(rows["limit"] == limit) & (rows["level"] == level)]

@@ -11,6 +11,7 @@ from beliefkit.reports.blocks import Table
 from beliefkit.reports.panels import omnibus_text, with_interval
 
 _BALANCE = {"female": "Gender", "age": "Age", "payoff": "Payoff", "first_try": "First try"}
+_BALANCE |= {"attrition": "Being left out"}
 
 
 def flow_table(result: MimicAnalysis) -> Table:
@@ -64,7 +65,7 @@ def means_table(
         frame.loc["Subjects"] = [figure(sizes.get(interface, 0), 0) for interface in frame.columns]
     formats = dict.fromkeys(result.sample["interface"], digits)
     frame = frame.rename_axis(key.capitalize()).reset_index()
-    return [Table(name, caption, frame, formats, note, summary=name == "accuracy")]
+    return [Table(name, caption, frame, formats, note, summary=name == "accuracy", folded=key == "screen")]
 
 
 def beside_paper(
@@ -88,6 +89,7 @@ def beside_paper(
             frame,
             dict.fromkeys(columns, 2),
             "Published means: Crosetto and de Haan.",
+            folded=name == "screens",
         )
     ]
 
@@ -100,8 +102,9 @@ def slackers_table(result: MimicAnalysis) -> Table:
     formats: dict[str, int | str] = {"Mean": 2, "SD": 2, "Untouched": 2, **dict.fromkeys(SLACK_CLASSES, "%")}
     untouched = "are not counted as slacked" if result.as_published else "count as slacked"
     note = (
-        f"A screen is slacked if it gains under 5 points on its start. Untouched screens {untouched}. "
-        "The last five columns are the shares of subjects with that many slacked screens."
+        "A screen is slacked if it gains under 5 points on its start, which is harder to avoid with an "
+        f"input that starts above 0. Untouched screens {untouched}. The last five columns are the shares of "
+        "subjects with that many slacked screens."
     )
     return Table("slackers", "Slacked screens per subject (the paper's Table 4)", frame, formats, note)
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 SIMULATED = "Simulated respondents: these results say nothing about real people."
+_LONG_TABLE = 10
 _TEST_COLUMNS = {"difference": "Difference", "t": "t", "df": "df", "d": "d", "p": "p", "p_holm": "p (Holm)"}
 
 
@@ -99,11 +100,8 @@ def tests_table(
     )
     formats: dict[str, int | str] = {"t": 2, "df": 1, "d": 2, "p": "p", "p (Holm)": "p"}
     holm = " Holm's adjustment is over the pairs of each measure." if "p_holm" in pairs else ""
-    return [
-        Table(
-            name, caption, frame, formats, f"Welch's t, and Cohen's d on the pooled SD.{holm} {note}".strip()
-        )
-    ]
+    note = f"Welch's t, and Cohen's d on the pooled SD.{holm} {note}".strip()
+    return [Table(name, caption, frame, formats, note, folded=len(frame) > _LONG_TABLE)]
 
 
 def _across(panels: int) -> int:

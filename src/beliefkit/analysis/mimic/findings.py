@@ -10,7 +10,7 @@ from beliefkit.analysis.mimic.accuracy import OVERALL
 from beliefkit.analysis.mimic.people import MOST_SLACK
 from beliefkit.analysis.mimic.sample import ANALYSED, BOT, JUMP_FROM, JUMP_TO
 from beliefkit.analysis.result import Finding, count, figure, p_value
-from beliefkit.errors import listed
+from beliefkit.errors import listed, quoted
 
 if TYPE_CHECKING:
     from beliefkit.analysis.mimic.summary import MimicAnalysis
@@ -31,7 +31,7 @@ def on_sample(result: "MimicAnalysis") -> Iterator[Finding]:
         yield Finding(
             f"Arms of fewer than {SMALLEST_GROUP} subjects get no test: {listed(small)}.", warning=True
         )
-    for name, what in (("female", "gender"), ("age", "age")):
+    for name, what in (("attrition", "how many are left out"), ("female", "gender"), ("age", "age")):
         if name in result.balance and result.balance[name].p < ALPHA:
             yield Finding(f"The arms differ in {what} ({p_value(result.balance[name].p)}).", warning=True)
 
@@ -60,7 +60,9 @@ def on_speed(result: "MimicAnalysis") -> Iterator[Finding]:
     second = curves["second"][curves["second"] >= min(EARLY_SECOND, curves["second"].max())].min()
     start, early = (curves[curves["second"] == at].set_index("interface")["mean"] for at in (0, second))
     gains = (early - start).sort_values(ascending=False)
-    yield Finding(f"Points of accuracy gained by second {second} ({limit.lower()}): {_ranking(gains)}.")
+    yield Finding(
+        f"Points gained in the first {count(second, 'second')}, on the shortest screens: {_ranking(gains)}."
+    )
 
 
 def on_effort(result: "MimicAnalysis") -> Iterator[Finding]:
@@ -121,6 +123,6 @@ def _lead(tests: pd.DataFrame, means: pd.Series) -> str:
         return ""
     unclear = pairs["other"][pairs[column] >= ALPHA]
     if len(unclear):
-        return f" By subject, {leader} is not clearly ahead of {' or '.join(unclear)} at the 5% level."
+        return f" In tests by subject at the 5% level, {quoted(leader)} is not clearly ahead of {listed(unclear)}."
     largest = p_value(pairs[column].max())
-    return f" By subject, {leader} is ahead of every other interface tested (largest {largest})."
+    return f" In tests by subject, {quoted(leader)} beats every other tested (largest {largest})."

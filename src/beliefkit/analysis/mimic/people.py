@@ -6,7 +6,7 @@ import pandas as pd
 from beliefkit.analysis.comparisons import Omnibus, anova, chi_squared, group_means
 from beliefkit.analysis.mimic.accuracy import by_interface
 from beliefkit.analysis.mimic.data import DEVICES, RATINGS
-from beliefkit.analysis.mimic.sample import FATES, Sample
+from beliefkit.analysis.mimic.sample import ANALYSED, FATES, Sample
 from beliefkit.analysis.stacking import stack
 
 SLACK_CLASSES = {"0": 0, "1–3": 3, "4–10": 10, "11–15": 15, "16 or more": np.inf}
@@ -37,11 +37,14 @@ def demographics(subjects: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def balance(subjects: pd.DataFrame) -> dict[str, Omnibus]:
-    """χ² tests of gender and of passing at the first try, and ANOVAs of age and payoff, where recorded."""
+def balance(sample: Sample) -> dict[str, Omnibus]:
+    """χ² tests of gender, first tries and attrition, and ANOVAs of age and payoff, where recorded."""
     tests = {"female": chi_squared, "age": anova, "payoff": anova, "first_try": chi_squared}
-    asked = {name: subjects.dropna(subset=name) for name in tests}
-    return {name: tests[name](rows[name], rows["interface"]) for name, rows in asked.items() if len(rows)}
+    asked = {name: sample.subjects.dropna(subset=name) for name in tests}
+    found = {name: tests[name](rows[name], rows["interface"]) for name, rows in asked.items() if len(rows)}
+    if (left_out := sample.everyone["fate"] != ANALYSED).any():
+        found["attrition"] = chi_squared(left_out, sample.everyone["interface"])
+    return found
 
 
 def self_reports(subjects: pd.DataFrame, as_published: bool) -> pd.DataFrame:

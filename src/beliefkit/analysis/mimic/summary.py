@@ -124,7 +124,7 @@ def analyze_mimic(data: MimicData | pd.DataFrame | Table, *, as_published: bool 
         notes=data.notes,
         flow=people.flow(sample),
         sample=people.demographics(subjects),
-        balance=people.balance(subjects),
+        balance=people.balance(sample),
         accuracy=accuracy.means_table(parts, as_published),
         by_screen=accuracy.screens_table(screens, as_published),
         losses=accuracy.means_table(lost, as_published),

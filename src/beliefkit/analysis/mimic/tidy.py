@@ -56,8 +56,7 @@ def from_tidy(tables: Mapping[str, pd.DataFrame | Table]) -> MimicData:
     answers = answers.keep(answers.texts("respondent").isin(ids[status == FINISHED]))
     screens = _screens(answers, subjects[status == FINISHED])
     simulated = bool((people.numbers("simulated") == 1).any())
-    raw = bool(answers.find("heights") and (answers.texts("heights") == "raw").all())
-    return MimicData(subjects.reset_index(drop=True), screens, _edits(edits, screens), simulated, raw)
+    return MimicData(subjects.reset_index(drop=True), screens, _edits(edits, screens), simulated)
 
 
 def _check_arms(people: Table, answers: Table) -> None:
