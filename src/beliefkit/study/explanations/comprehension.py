@@ -1,0 +1,100 @@
+"""Checks of understanding, in which the respondent works out a payment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from beliefkit.core.money import rounded
+from beliefkit.study.explanations.devices import device_rules, throw
+from beliefkit.study.explanations.instructions import depth, truth_statement
+from beliefkit.study.explanations.phrases import out_of, say
+from beliefkit.study.questions.belief import Belief, Scored
+from beliefkit.study.questions.binary import Binary
+from beliefkit.study.sections import Payment
+from beliefkit.study.wording import Words
+
+if TYPE_CHECKING:
+    from beliefkit.study.study import Study
+
+
+@dataclass(frozen=True)
+class QuizItem:
+    """One item of a check. `right` is the position of the right option, from 0."""
+
+    text: str
+    options: tuple[str, ...]
+    right: int
+    feedback: str
+
+
+def comprehension_items(study: "Study", arm: str, words: Words) -> list[QuizItem]:
+    """Items that use only what the arm was told. Their answer keys are the same in every language."""
+    payment, paid = study.payment, study.paid_questions(arm)
+    if payment is None or not paid:
+        return []
+    items = [*_payments(payment, paid, words, described=depth(study, arm) != "statement")]
+    items += _best_answer(paid, words)
+    if len(items) < 2 or any(not question.required or question.time_limit for question in paid):
+        options = tuple(say(words, f"quiz_skip_{name}") for name in ("right", "half", "all"))
+        items.append(QuizItem(say(words, "quiz_skip"), options, 0, say(words, "skipped")))
+    # Each item is written with its right option first. That option then moves on one place per item.
+    moved, place = [], crc32(paid[0].id.encode())
+    for item in items:
+        place = (place + 1) % len(item.options)
+        right, *wrong = item.options
+        moved.append(QuizItem(item.text, (*wrong[:place], right, *wrong[place:]), place, item.feedback))
+    return moved
+
+
+def _payments(payment: Payment, paid: list[Scored], words: Words, *, described: bool) -> Iterator[QuizItem]:
+    alone = [say(words, "case_no_other")] * (payment.pay == "all" and len(paid) > 1)
+    lottery = next((q for q in paid if isinstance(q, Belief) and not q.is_cash), None)
+    for winning in (True, False) if lottery else ():
+        assert lottery is not None
+        played = throw(lottery, payment, words, winning=winning, other=True)
+        won = played.won if described else winning
+        story = played.story if described else say(words, "case_won" if won else "case_lost")
+        reasons = device_rules(lottery, payment, words) if described and payment.is_physical else []
+        reasons.append(say(words, "you_win" if won else "you_lose"))
+        shares = (Fraction(won), Fraction(not won), played.chance)
+        yield _total(payment, lottery.stake, shares, [story, *alone], reasons, words)
+    if cash := next((question for question in paid if question.is_cash), None):
+        story = say(words, "case_cash", share=out_of(words, 3, 4))
+        shares = (Fraction(3, 4), Fraction(1), Fraction(0))
+        yield _total(payment, cash.stake, shares, [story, *alone], [], words)
+
+
+def _total(
+    payment: Payment,
+    prize: Decimal,
+    shares: tuple[Fraction, ...],
+    story: list[str],
+    reasons: list[str],
+    words: Words,
+) -> QuizItem:
+    """An item that asks for the whole payment. The first share of the prize is the right one."""
+    bonuses = [rounded(share * Fraction(prize), payment.currency) for share in shares]
+    totals = [payment.fee + bonus for bonus in bonuses]
+    # A tiny prize can round two options to the same amount, so spare ones follow.
+    options = tuple(dict.fromkeys(map(words.money, [*totals, *(totals[0] + extra for extra in (1, 2))])))
+    amounts = {"fee": payment.fee, "bonus": bonuses[0], "total": totals[0], "prize": prize}
+    written = {name: words.money(amount) for name, amount in amounts.items()}
+    question = say(words, "quiz_total" if payment.fee else "quiz_total_no_fee", **written)
+    result = say(words, "quiz_sum" if payment.fee else "quiz_bonus", **written)
+    return QuizItem(" ".join([*story, question]), options[:3], 0, " ".join([*reasons, result]))
+
+
+def _best_answer(paid: list[Scored], words: Words) -> Iterator[QuizItem]:
+    truth = truth_statement(paid, words)
+    if not truth:
+        return
+    event = next((question for question in paid if isinstance(question, Binary) and question.scale > 4), None)
+    if event is None:
+        options = tuple(say(words, f"quiz_honest_{name}") for name in ("right", "sure", "unsure"))
+        yield QuizItem(say(words, "quiz_honest"), options, 0, truth)
+    else:
+        options = tuple(out_of(words, n, event.scale) for n in (event.scale // 5, 0, event.scale // 2))
+        yield QuizItem(say(words, "quiz_belief", belief=options[0]), options, 0, truth)
