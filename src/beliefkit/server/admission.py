@@ -1,0 +1,150 @@
+"""Who may start, and enrolling them."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from random import SystemRandom
+
+from sqlalchemy import Connection
+
+from beliefkit.errors import InputError
+from beliefkit.fieldwork.enrol import arm_counts, choose_arm, new_respondent
+from beliefkit.payments.outcomes import Resolutions, closed_since
+from beliefkit.server.keys import token_hash
+from beliefkit.server.messages import Arrival, DeviceKind
+from beliefkit.server.refusals import Refusal
+from beliefkit.server.site import Site
+from beliefkit.store.live import has_label, respondent_with_token
+from beliefkit.store.reading import common_outcomes, respondents_by_label
+from beliefkit.store.records import Kind, Respondent
+from beliefkit.store.studies import require_room_for
+from beliefkit.study import Study
+from beliefkit.study.questions import Comprehension, Incentives, Question, Scored
+
+_RANDOM = SystemRandom()
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """Someone with a valid link, who may or may not be enrolled."""
+
+    label: str
+    kind: Kind
+    device: DeviceKind
+
+
+def device_kind(user_agent: str, claimed: DeviceKind = "computer") -> DeviceKind:
+    """The kind of device. An iPad's header says it is a Mac, so the browser's own word counts too."""
+    if "iPad" in user_agent or ("Android" in user_agent and "Mobi" not in user_agent):
+        return "tablet"
+    return "phone" if "Mobi" in user_agent else claimed
+
+
+def identify(site: Site, arrival: Arrival, user_agent: str) -> Visitor:
+    """Whom a link stands for."""
+    link, device = site.study.recruitment.link, device_kind(user_agent, arrival.device)
+    if arrival.preview:
+        known_arm = not arrival.arm or arrival.arm in site.study.arm_ids
+        if not (arrival.visit and known_arm and site.keys.accepts(arrival.preview, "preview")):
+            raise Refusal("bad_link")
+        return Visitor(site.keys.label("preview-", arrival.visit), "preview", device)
+    if link == "open":
+        if not arrival.visit:
+            raise Refusal("bad_link", "An open link needs a visit.")
+        return Visitor(site.keys.label("r", arrival.visit), "live", device)
+    if link == "personal" and not site.keys.accepts(arrival.key, "personal", arrival.id or ""):
+        raise Refusal("bad_link")
+    if not arrival.id:
+        raise Refusal("needs_id")
+    return Visitor(arrival.id, "live", device)
+
+
+def returning(site: Site, connection: Connection, visitor: Visitor) -> Respondent | None:
+    """The visitor's records, if they have started before."""
+    if not has_label(connection, visitor.label):
+        return None
+    respondent = respondents_by_label(connection, [visitor.label])[visitor.label]
+    is_ours = respondent_with_token(connection, token_hash(site.keys.token(respondent))) is not None
+    if not is_ours or respondent.kind != visitor.kind:
+        raise Refusal("taken_part")
+    return respondent
+
+
+def require_device(study: Study, kind: Kind, device: DeviceKind) -> None:
+    if kind == "live" and device not in study.recruitment.devices:
+        raise Refusal("wrong_device")
+
+
+def require_open(site: Site, connection: Connection, visitor: Visitor, common: Resolutions) -> None:
+    """Refuse a newcomer who cannot start now. Previews always can."""
+    if visitor.kind == "preview":
+        return
+    rules, now = site.study.recruitment, site.clock()
+    if rules.opens and now < moment(rules.opens, time.min).timestamp():
+        raise Refusal("not_open")
+    beliefs = [each for each in site.study.questions if isinstance(each, Scored) and not each.practice]
+    all_resolved = beliefs and all(closed_since(question, None, common) for question in beliefs)
+    if all_resolved or (rules.closes and now > moment(rules.closes, time.max).timestamp()):
+        raise Refusal("study_closed")
+    if rules.quota and arm_counts(connection, "live").total() >= rules.quota:
+        raise Refusal("full")
+    try:
+        require_room_for(connection, "live")
+    except InputError as error:
+        raise Refusal("not_open", str(error)) from None
+    require_device(site.study, visitor.kind, visitor.device)
+
+
+def moment(given: datetime | date, time_of_day: time) -> datetime:
+    """A date or time of the study file, in UTC unless it has a zone."""
+    exact = given if isinstance(given, datetime) else datetime.combine(given, time_of_day)
+    return exact if exact.tzinfo else exact.replace(tzinfo=UTC)
+
+
+def common_first_page(study: Study, common: Resolutions) -> Question | None:
+    """The first page, if everyone gets the same one and it needs neither a clock nor a secret.
+
+    Such a page is shown before enrolment, which waits for the visitor's first action.
+    """
+    page, *others = (study.pages(arm)[0] for arm in study.arm_ids)
+    shuffled = {*study.shuffle.within, *(name for names in study.shuffle.among for name in names)}
+    personal = (
+        page.is_paid or isinstance(page, Incentives | Comprehension) or {page.id, page.block} & shuffled
+    )
+    timed = page.time_limit or page.min_time
+    return None if personal or timed or page.id in common or any(page != other for other in others) else page
+
+
+def admit(site: Site, arrival: Arrival, user_agent: str) -> Respondent:
+    """Enrol a visitor, or find them again."""
+    visitor, study = identify(site, arrival, user_agent), site.study
+    # No other writer overlaps, so arms stay balanced and the quota holds however many arrive at once.
+    with site.writing(shared=False) as connection:
+        if known := returning(site, connection, visitor):
+            return known
+        common, now = common_outcomes(connection), site.clock()
+        require_open(site, connection, visitor, common)
+        arm = study.arm_ids[0]
+        if visitor.kind == "preview" and arrival.arm:
+            arm = arrival.arm
+        elif study.arms:
+            arm = choose_arm(study, arm_counts(connection, visitor.kind), _RANDOM)
+        respondent = new_respondent(study, visitor.label, arm, _RANDOM, kind=visitor.kind)
+        respondent.pages = _open_pages(study, respondent, common)
+        respondent.language = arrival.language if arrival.language in study.languages else respondent.language
+        first = common_first_page(study, common)
+        respondent.started_at = now - min(arrival.ms / 1000, 86_400) if first else now
+        with site.appender(connection, respondent.started_at) as records:
+            records.respondent(respondent, token_hash(site.keys.token(respondent)))
+            records.event(respondent, "covariates", {"device_kind": visitor.device, **arrival.panel})
+            if first:
+                records.event(respondent, "shown", key=first.id)
+        return respondent
+
+
+def _open_pages(study: Study, respondent: Respondent, common: Resolutions) -> list[str]:
+    """Their pages without the resolved questions, nor the explanation of a payment that is no longer on offer."""
+    pages = [study.question(id, respondent.arm) for id in respondent.pages]
+    kept = [page for page in pages if not closed_since(page, None, common)]
+    if any(page.is_paid for page in pages) and not any(page.is_paid for page in kept):
+        kept = [page for page in kept if not isinstance(page, Incentives | Comprehension)]
+    return [page.id for page in kept]

@@ -1,0 +1,80 @@
+"""The web application of one study."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp
+
+from beliefkit.server.api import Api
+from beliefkit.server.assets import static_file
+from beliefkit.server.entrance import entrance, language_of
+from beliefkit.server.guard import Guard
+from beliefkit.server.openapi import describe
+from beliefkit.server.refusals import Refusal
+from beliefkit.server.rendering import refusal_page
+from beliefkit.server.site import Site
+from beliefkit.server.views import current_view
+from beliefkit.store import schema
+from beliefkit.store.database import DatabaseUnavailable
+
+log = logging.getLogger("beliefkit.server")
+
+
+def create_app(site: Site, *, password: str | None = None, routes: Sequence[BaseRoute] = ()) -> ASGIApp:
+    """The ASGI application of a site, which it closes at shutdown. With a password, it has the dashboard."""
+    api = Api(site)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        api.writer.close()
+        site.close()
+
+    async def study_link(request: Request) -> Response:
+        return await site.run(entrance, site, request)
+
+    async def own_page(request: Request) -> Response:
+        token, language = request.path_params["token"], request.query_params.get("lang", "")
+        view = await site.run(current_view, site, token, language, request.headers.get("user-agent", ""))
+        return HTMLResponse(view.html)
+
+    def health(_: Request) -> Response:
+        try:
+            with site.database.reading() as connection:
+                connection.execute(select(schema.study_versions.c.id).limit(1))
+        except DatabaseUnavailable:
+            return JSONResponse({"status": "unavailable"}, 503)
+        return JSONResponse({"status": "ok"})
+
+    def turn_away(request: Request, error: Exception) -> Response:
+        refusal = error if isinstance(error, Refusal) else Refusal("not_found")
+        if isinstance(error, DatabaseUnavailable):
+            log.error("%s", error)
+            refusal = Refusal("unavailable")
+        if refusal.code == "unknown_token":
+            refusal = Refusal("not_found")
+        page = refusal_page(site, refusal, language_of(site, request))
+        return HTMLResponse(page, refusal.status, refusal.headers)
+
+    compressed = [Middleware(GZipMiddleware, compresslevel=5)]
+    pages = Starlette(
+        routes=[
+            Route("/", study_link, middleware=compressed),
+            Route("/r/{token}", own_page, middleware=compressed),
+            Route("/static/{name}", static_file),
+            Route("/health", health),
+            Route("/openapi.json", lambda _: JSONResponse(describe(api.endpoints))),
+            *routes,
+        ],
+        exception_handlers={Refusal: turn_away, DatabaseUnavailable: turn_away, 404: turn_away},
+        lifespan=lifespan,
+    )
+    return Guard(api, pages)

@@ -1,0 +1,140 @@
+"""The edit route, which is most of the traffic. Edits that arrive together share one commit."""
+
+import asyncio
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import orjson
+
+from beliefkit.server.answering import require_form
+from beliefkit.server.keys import token_hash
+from beliefkit.server.limits import REMEMBERED
+from beliefkit.server.messages import EditMessage, Edits
+from beliefkit.server.progress import pages_of
+from beliefkit.server.refusals import Refusal
+from beliefkit.server.site import Site
+from beliefkit.store.live import EditRow, Fate, count_edits, fate_of, insert_edits, respondent_with_token
+from beliefkit.study.questions import Question
+
+COMMIT_INTERVAL = 0.008
+"""Seconds from the start of one commit to the next, at least. A commit costs as much as many edits do."""
+
+
+@dataclass(slots=True)
+class _ShownPage:
+    """What never changes once a page is shown, and so is safe to remember; and a count of its edits."""
+
+    question: Question
+    token_hash: str
+    last_arrival: float
+    last_ms: float
+    edits: int
+
+
+class EditWriter:
+    """Checks edits, and confirms them once they are on disk."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._pages: OrderedDict[tuple[str, str], _ShownPage] = OrderedDict()
+        self._waiting: list[tuple[list[EditRow], asyncio.Future[set[Fate]]]] = []
+        self._committing: asyncio.Task[None] | None = None
+        self._thread = ThreadPoolExecutor(1, "beliefkit-edits")
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    def knows(self, token: str, page: str) -> bool:
+        """Whether edits on this page can be taken without reading the database."""
+        return (token, page) in self._pages
+
+    async def save(self, token: str, message: Edits) -> None:
+        """Return when the edits are on disk. Those that miss the time limit are stored too, marked late."""
+        now, key = self.site.clock(), (token, message.page)
+        if (page := self._pages.get(key)) is None:
+            page = self._pages.setdefault(key, await self.site.run(self._look_up, *key))
+            if len(self._pages) > REMEMBERED:
+                self._pages.popitem(last=False)
+        if page.edits + len(message.edits) > self.site.limits.edits_per_page:
+            # The count includes resends and failed commits, so it is checked before anything is refused.
+            page.edits = (await self.site.run(self._look_up, *key)).edits
+            if page.edits + len(message.edits) > self.site.limits.edits_per_page:
+                raise Refusal("too_many_edits")
+        rows = [self._row(page, edit, now) for edit in message.edits]
+        page.edits += len(rows)
+        committed: asyncio.Future[set[Fate]] = asyncio.get_running_loop().create_future()
+        self._waiting.append((rows, committed))
+        if self._committing is None:
+            self._committing = asyncio.create_task(self._commit_while_busy())
+        fates = await committed
+        if "no respondent" in fates:
+            self._pages.pop(key, None)
+            raise Refusal("unknown_token")
+        if "conflict" in fates:
+            raise Refusal("conflict", "Another edit is stored under one of these ids. The rest are stored.")
+
+    def _look_up(self, token: str, id: str) -> _ShownPage:
+        study, hashed = self.site.study, token_hash(token)
+        with self.site.database.reading() as connection:
+            respondent = respondent_with_token(connection, hashed)
+            if respondent is None:
+                raise Refusal("unknown_token")
+            page = next((each for each in pages_of(study, respondent) if each.id == id), None)
+            if page is None or id not in respondent.shown or not page.takes_answer:
+                raise Refusal("wrong_page")
+            limit = page.time_limit or float("inf")
+            last_arrival = respondent.shown[id] + limit + study.recruitment.grace_seconds
+            return _ShownPage(
+                page, hashed, last_arrival, limit * 1000, count_edits(connection, respondent, id)
+            )
+
+    def _row(self, page: _ShownPage, edit: EditMessage, now: float) -> EditRow:
+        require_form(page.question, edit.entered)
+        try:
+            state = None if edit.state is None else orjson.dumps(edit.state).decode()
+        except orjson.JSONEncodeError:
+            raise Refusal("too_large", "The edit's state is nested too deeply.") from None
+        if state and len(state) > self.site.limits.state_bytes:
+            raise Refusal("too_large", f"The edit's state is over {self.site.limits.state_bytes:,} bytes.")
+        entered = None if edit.entered is None else orjson.dumps(edit.entered).decode()
+        late = now > page.last_arrival or edit.ms > page.last_ms
+        return EditRow(
+            page.question.id,
+            edit.id,
+            edit.action,
+            edit.device,
+            edit.ms,
+            entered,
+            state,
+            late,
+            now,
+            page.token_hash,
+        )
+
+    async def _commit_while_busy(self) -> None:
+        loop = asyncio.get_running_loop()
+        try:
+            while self._waiting:
+                batch, self._waiting, began = self._waiting, [], loop.time()
+                try:
+                    results = await loop.run_in_executor(
+                        self._thread, self._commit, [rows for rows, _ in batch]
+                    )
+                except Exception as error:
+                    for _, committed in batch:
+                        if not committed.done():
+                            committed.set_exception(error)
+                else:
+                    for (_, committed), fates in zip(batch, results, strict=True):
+                        if not committed.done():
+                            committed.set_result(fates)
+                await asyncio.sleep(began + COMMIT_INTERVAL - loop.time())
+        finally:
+            self._committing = None
+
+    def _commit(self, requests: list[list[EditRow]]) -> list[set[Fate]]:
+        with self.site.writing() as connection:
+            if insert_edits(connection, [row for rows in requests for row in rows]):
+                return [{"stored"}] * len(requests)
+            return [{fate_of(connection, row) for row in rows} for rows in requests]

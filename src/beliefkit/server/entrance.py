@@ -1,0 +1,97 @@
+"""GET /: the study's link. It enrols no one, since link previewers and health checks fetch it too."""
+
+import re
+import secrets
+from collections.abc import Mapping
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from beliefkit.server.admission import Visitor, common_first_page, identify, require_open, returning
+from beliefkit.server.messages import PARTICIPANT_ID, VISIT, Arrival
+from beliefkit.server.rendering import render, words_in
+from beliefkit.server.site import Site
+from beliefkit.server.views import question_page
+from beliefkit.store.reading import common_outcomes
+from beliefkit.store.records import Respondent
+from beliefkit.study.questions import Question
+
+COOKIE_SECONDS = 365 * 86_400
+
+
+def entrance(site: Site, request: Request) -> Response:
+    """The first page, or the way back to a respondent's own."""
+    rules, query = site.study.recruitment, request.query_params
+    # Browsers share cookies among the ports of a host, so each study's has a name of its own.
+    cookie = f"beliefkit-{site.keys.label('', 'cookie')}"
+    visit = request.cookies.get(cookie, "")
+    if rules.shared_device and "next" in query:
+        response: Response = RedirectResponse("/", 303)
+        response.delete_cookie(cookie)
+        return response
+    if "preview" in query or not re.fullmatch(VISIT, visit):
+        visit = secrets.token_urlsafe(18)
+    arrival = _arrival(site, query, visit, request.headers.get("accept-language", ""))
+    visitor = identify(site, arrival, request.headers.get("user-agent", ""))
+    by_cookie = rules.link == "open" and visitor.kind == "live"
+    with site.database.reading() as connection:
+        known, common = returning(site, connection, visitor), common_outcomes(connection)
+        if known is None:
+            require_open(site, connection, visitor, common)
+    if known is None:
+        response = HTMLResponse(_first_page(site, arrival, visitor, common_first_page(site.study, common)))
+    elif not (by_cookie and rules.shared_device):
+        response = RedirectResponse(f"/r/{site.keys.token(known)}", 303)
+    elif known.ending:
+        response = RedirectResponse("/?next", 303)
+    else:
+        words = words_in(site, arrival.language)
+        response = HTMLResponse(render(site, "resume.html", words, {}, token=site.keys.token(known)))
+    if by_cookie:
+        secure = request.url.scheme == "https"
+        response.set_cookie(cookie, visit, COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+def language_of(site: Site, request: Request) -> str:
+    """The language that a visitor asks for, in the link or through their browser; or ""."""
+    return _language(site, request.query_params, request.headers.get("accept-language", ""))
+
+
+def _language(site: Site, query: Mapping[str, str], accepted: str) -> str:
+    offered = {language.casefold(): language for language in site.study.languages}
+    # Browsers list languages in order of preference.
+    wanted = [part.split(";")[0].strip().casefold() for part in [query.get("lang", ""), *accepted.split(",")]]
+    return next(
+        (offered[name] for each in wanted for name in (each, each.split("-")[0]) if name in offered), ""
+    )
+
+
+def _arrival(site: Site, query: Mapping[str, str], visit: str, accepted: str) -> Arrival:
+    rules, given = site.study.recruitment, {name.casefold(): value.strip() for name, value in query.items()}
+
+    def id_in(name: str) -> str | None:
+        value = given.get(name.casefold(), "")
+        return value if re.fullmatch(PARTICIPANT_ID, value) else None
+
+    ids = {name: id_in(name) for name in ("STUDY_ID", "SESSION_ID") if rules.link == "panel"}
+    return Arrival.model_validate(
+        {name: given.get(name, "")[:100] for name in ("key", "preview", "arm")}
+        | {"visit": visit, "language": _language(site, query, accepted)}
+        | {"id": id_in(rules.id_parameter if rules.link == "panel" else "id")}
+        | {"panel": {name: value for name, value in ids.items() if value}}
+    )
+
+
+def _first_page(site: Site, arrival: Arrival, visitor: Visitor, page: Question | None) -> str:
+    study, words = site.study, words_in(site, arrival.language)
+    script = {
+        "arrival": arrival.model_dump(exclude_defaults=True),
+        "scope": site.keys.sign("device", visitor.label),
+    }
+    if page is None or visitor.kind == "preview":
+        return render(site, "starting.html", words, script)
+    arm = study.arm_ids[0]
+    stand_in = Respondent(visitor.label, arm, words.language, [each.id for each in study.pages(arm)], "")
+    same_length = len({len(study.pages(each)) for each in study.arm_ids}) == 1
+    return question_page(site, page, stand_in, words, script, **({} if same_length else {"step": None}))

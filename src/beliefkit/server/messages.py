@@ -1,0 +1,131 @@
+"""The bodies of the API's requests and responses. The OpenAPI description is generated from them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from beliefkit.core.bins import MOST_BINS
+
+VISIT = r"^[A-Za-z0-9_-]{16,64}$"
+PARTICIPANT_ID = r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}$"
+MOST_EDITS = 100
+
+DeviceKind = Literal["computer", "tablet", "phone"]
+PageId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,24}$")]
+Milliseconds = Annotated[int, Field(ge=0, le=10**12)]
+_Short = Annotated[str, Field(max_length=100)]
+_Word = Annotated[str, Field(pattern=r"^[a-z][a-z_-]{0,23}$")]
+Entered = Annotated[
+    Annotated[list[int | float], Field(max_length=MOST_BINS)]
+    | int
+    | float
+    | Annotated[str, Field(max_length=10_000)]
+    | Annotated[list[Annotated[str, Field(max_length=500)]], Field(max_length=MOST_BINS)]
+    | None,
+    Field(union_mode="left_to_right"),
+]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+
+class PageRequest(Message):
+    """Asks for the page that the respondent is on. This starts its clock."""
+
+    language: _Short = ""
+    """One of the study's languages. Default: that of their last answer."""
+
+
+class Arrival(PageRequest):
+    """Someone who opened the study's link. Sending it again gives the same respondent."""
+
+    visit: Annotated[str, Field(pattern=VISIT)] | None = None
+    """A random name for this visit. It tells apart people who bring no id."""
+    id: Annotated[str, Field(pattern=PARTICIPANT_ID)] | None = None
+    """The id in a panel's link or a personal link."""
+    key: _Short = ""
+    """The signature in a personal link."""
+    preview: _Short = ""
+    """The signature in a preview link."""
+    arm: _Short = ""
+    """The arm to preview."""
+    panel: dict[Literal["STUDY_ID", "SESSION_ID"], Annotated[str, Field(pattern=PARTICIPANT_ID)]] = {}
+    """Prolific's other ids, which are kept as covariates."""
+    device: DeviceKind = "computer"
+    """What the browser takes itself for. Its User-Agent header is read as well."""
+    ms: Milliseconds = 0
+    """How long a first page that is the same for everyone has been on screen."""
+
+
+class EditMessage(Message):
+    """One interaction with an input."""
+
+    id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+    """Chosen by the browser, and unique on the page. An edit that is sent again is stored once."""
+    action: _Word
+    device: _Word
+    ms: Milliseconds
+    """When it was made, counted from when the page was first shown."""
+    entered: Entered = None
+    """The whole answer after the edit: a weight for each bin, or the report."""
+    state: dict[str, Any] | None = None
+    """What the input needs to show the answer again."""
+
+
+class Edits(Message):
+    """Edits made on one page."""
+
+    page: PageId
+    edits: list[EditMessage] = Field(min_length=1, max_length=MOST_EDITS)
+
+
+class Submit(Message):
+    """Leaves a page, or makes one attempt at a check. Sending it again changes nothing."""
+
+    page: PageId
+    entered: Entered = None
+    """The answer. For a check, the position of the option chosen in each item, from 0."""
+    ms: Milliseconds | None = None
+    """When Next was pressed, counted from when the page was first shown. Default: now."""
+    timed_out: bool = False
+    """The time limit has run out. The answer is then the last edit that came in time."""
+    attempt: int = Field(1, ge=1, le=100)
+    """For a check, which attempt this is."""
+    nonce: Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$")] | None = None
+    """The browser's part of the draws, made after it has the hash of the secret. Only the first is kept."""
+    language: _Short = ""
+    """The language in which the page was shown."""
+    version: int | None = None
+    """The version of the study file that the page came from."""
+
+
+class View(Message):
+    """The page that a respondent is on."""
+
+    page: str | None
+    """Its id, or null once they have ended."""
+    html: str
+
+
+class Started(View):
+    """A respondent, new or resuming."""
+
+    token: str
+    """Their bearer token. /r/TOKEN is their lasting link."""
+
+
+class Saved(Message):
+    """What was sent is on disk."""
+
+    saved: Literal[True] = True
+
+
+class Refused(Message):
+    """Nothing new was confirmed. After 429 or 503, send the request again."""
+
+    error: str
+    """A stable code."""
+    message: str
+    html: str | None = None
+    """For someone who is turned away, a page that tells them why."""

@@ -1,0 +1,94 @@
+"""The frame that every respondent page shares, and the pages that only give a reason."""
+
+import re
+from datetime import time
+from functools import cache
+from typing import Any
+
+import orjson
+from babel import Locale, UnknownLocaleError
+from babel.dates import format_datetime
+from babel.lists import format_list
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from beliefkit.server.admission import moment
+from beliefkit.server.assets import asset_url
+from beliefkit.server.refusals import Refusal
+from beliefkit.server.site import Site
+from beliefkit.study.wording import Words
+
+_SCRIPT_WORDS = (
+    *("saving", "saved", "offline", "required", "invalid", "answer_all", "wait", "time_up", "time_nearly_up"),
+    *("already_answered", "updated", "too_late", "too_many_edits"),
+)
+_AS_BAD_LINK = ("unknown_token", "not_found", "malformed")
+
+
+def paragraphs(text: str) -> list[str]:
+    """A researcher's text, split at its empty lines."""
+    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+@cache
+def locale_of(language: str) -> Locale:
+    """Number and date formats. A language that has none published gets the English ones."""
+    try:
+        return Locale.parse(language, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return Locale("en")
+
+
+@cache
+def _language_name(language: str) -> str:
+    locale = locale_of(language)
+    name = locale.get_display_name() if locale.language == language.split("-")[0] else None
+    return name[0].upper() + name[1:] if name else language
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("beliefkit.server"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(asset=asset_url, language_name=_language_name)
+_TEMPLATES.filters.update(paragraphs=paragraphs, json=lambda value: orjson.dumps(value).decode())
+
+
+def render(site: Site, template: str, words: Words, script: dict[str, Any], **values: Any) -> str:
+    """A whole page. `script` is what web/src/respondent/page-data.ts reads."""
+    script = {
+        "language": words.language,
+        "words": {key: words(f"pages.{key}") for key in _SCRIPT_WORDS},
+    } | script
+    frame = {"preview": None, "step": None, "commitment": None, "wide": False}
+    return _TEMPLATES.get_template(template).render(
+        frame | values,
+        study=site.study,
+        demo_links=site.demo_links,
+        words=words,
+        say=lambda key, **given: words(f"pages.{key}", **given),
+        script=script,
+    )
+
+
+def words_in(site: Site, language: str) -> Words:
+    """The wording in this language if the study offers it, and otherwise in its first."""
+    return site.study.words(language if language in site.study.languages else None)
+
+
+def refusal_page(site: Site, refusal: Refusal, language: str) -> str:
+    """A page that tells a visitor why they cannot go on."""
+    words, rules = words_in(site, language), site.study.recruitment
+    code, locale = "bad_link" if refusal.code in _AS_BAD_LINK else refusal.code, locale_of(words.language)
+    devices = format_list([words(f"pages.{device}") for device in rules.devices], "or", locale)
+    lines = [words(f"pages.{code}", devices=devices)]
+    if (
+        code == "not_open"
+        and rules.opens
+        and (opens := moment(rules.opens, time.min)).timestamp() > site.clock()
+    ):
+        lines.append(words("pages.opens", time=format_datetime(opens, "d MMMM y, HH:mm zzz", locale=locale)))
+    return render(site, "notice.html", words, {}, code=code, lines=lines)

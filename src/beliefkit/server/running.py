@@ -1,0 +1,116 @@
+"""Run a study's server, in one process or several."""
+
+import json
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from sqlalchemy import select
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from beliefkit.errors import InputError
+from beliefkit.server.app import create_app
+from beliefkit.server.links import announcement
+from beliefkit.server.site import Site
+from beliefkit.store import schema
+from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.study import StudySource
+from beliefkit.study.load import check_source
+
+_WORKER_SETTINGS = "BELIEFKIT_WORKER"
+
+
+def serve(
+    study: StudySource,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    workers: int = 1,
+    db: DatabaseSource = None,
+    announce: Callable[[str], None] = print,
+) -> None:
+    """Run a study and its dashboard until interrupted. `announce` is given the links, once they work.
+
+    Port 0 takes any free port. Several workers, or several servers, can share one database.
+    """
+    site = Site.open(study, db)
+    try:
+        with listen(host, port) as listener:
+            password = None
+            announce(announcement(site, address_of(listener)))
+            if workers == 1:
+                run(create_app(site, password=password), listener)
+            else:
+                _run_workers(site, password, workers, listener)
+    finally:
+        site.close()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listening socket. Requests wait on it until the server has started, so links work once it exists."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, OverflowError, TypeError) as error:
+        reason = str(getattr(error, "strerror", None) or error).split(" (while")[0]
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {reason}. Try another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    """Where a browser on this machine finds the server."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve in this process until interrupted."""
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(server_config(app)).run([listener])
+
+
+def server_config(app: ASGIApp | str, **more: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,  # It would hold IP addresses and tokens.
+        server_header=False,
+        ws="none",
+        lifespan="on",
+        backlog=4096,
+        timeout_keep_alive=75,  # Longer than a proxy's, and than most pauses between edits.
+        timeout_graceful_shutdown=10,
+        **more,
+    )
+
+
+def _run_workers(site: Site, password: str | None, workers: int, listener: socket.socket) -> None:
+    url = site.database.engine.url.render_as_string(hide_password=False)
+    settings = {"path": str(site.study.path), "db": url, "version": site.version, "password": password}
+    os.environ[_WORKER_SETTINGS] = json.dumps(settings)
+    config = server_config(f"{__name__}:worker_app", factory=True, workers=workers)
+    try:
+        Multiprocess(config, [listener]).run()
+    finally:
+        del os.environ[_WORKER_SETTINGS]
+
+
+def worker_app() -> ASGIApp:
+    """A worker's application. It takes the study from the database, since the file may be edited meanwhile."""
+    settings, versions = json.loads(os.environ[_WORKER_SETTINGS]), schema.study_versions
+    path = Path(settings["path"])
+    database = Database(database_url(settings["db"], path))
+    with database.reading() as connection:
+        source = connection.execute(select(versions.c.source).where(versions.c.id == settings["version"]))
+        study = check_source(source.scalar_one(), path).study
+    assert study is not None
+    return create_app(Site(study, database), password=settings["password"])

@@ -1,0 +1,78 @@
+"""One study being served: its file, its database and its keys."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from typing import Self, TypeVar
+
+from sqlalchemy import Connection
+
+from beliefkit.server.keys import Keys
+from beliefkit.server.limits import Limits
+from beliefkit.store.database import Database, DatabaseSource
+from beliefkit.store.studies import open_database, require_room_for, study_version
+from beliefkit.store.writing import Appender
+from beliefkit.study import Study, StudySource, load_study
+
+T = TypeVar("T")
+
+
+class Site:
+    """What every request needs. It holds nothing about respondents: all of that is in the database."""
+
+    def __init__(
+        self,
+        study: Study,
+        database: Database,
+        limits: Limits | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.study, self.database, self.limits, self.clock = study, database, limits or Limits(), clock
+        self.keys = Keys.of(database)
+        self.demo_links: dict[str, str] = {}
+        """In the demo, the links that head every page, by their text."""
+        with database.writing() as connection:
+            require_room_for(connection, "live")
+            self.version = study_version(connection, study, clock())
+        # Few threads, so that a rush of page loads cannot keep the edits waiting for SQLite's one writer.
+        self._threads = ThreadPoolExecutor(3 if database.is_sqlite else 8, "beliefkit-page")
+        # A writer that finds SQLite busy sleeps and tries again. Behind a lock it starts at once.
+        self._turn = threading.Lock() if database.is_sqlite else nullcontext()
+
+    @classmethod
+    def open(
+        cls,
+        study: StudySource,
+        db: DatabaseSource = None,
+        *,
+        limits: Limits | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> Self:
+        """Check a study, and open or create its database."""
+        study = load_study(study)
+        database = open_database(study, db, create=True)
+        try:
+            return cls(study, database, limits, clock)
+        except BaseException:
+            database.close()
+            raise
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.database.close()
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        """Do database work off the event loop."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
+    @contextmanager
+    def writing(self, *, shared: bool = True) -> Iterator[Connection]:
+        """A writing transaction. It is on disk when the block ends."""
+        with self._turn, self.database.writing(shared=shared) as connection:
+            yield connection
+
+    def appender(self, connection: Connection, now: float) -> Appender:
+        return Appender(connection, now, self.version)

@@ -1,0 +1,92 @@
+import type { Draft, Entered, PageData } from "./page-data";
+
+/** What the pages use of `<belief-distribution>` and `<belief-probability>`. */
+export interface BeliefWidget extends HTMLElement {
+  value: Entered;
+  readonly weights: Entered;
+  readonly complete: boolean;
+  state: object | null;
+  reportValidity(): boolean;
+}
+
+/** The part of a page that takes the answer. */
+export interface Field {
+  read(): Omit<Draft, "ms">;
+  restore(draft: Draft): void;
+  /** True if the answer can be sent. If not, why: "" where the field has shown that itself. */
+  check(): true | string;
+  onEdit(record: (action: string, device: string) => void): void;
+}
+
+export function fieldOf(form: HTMLFormElement, data: PageData): Field {
+  const widget = form.querySelector<BeliefWidget>(".input");
+  return widget ? widgetField(widget) : plainField(form, data);
+}
+
+function widgetField(widget: BeliefWidget): Field {
+  return {
+    read: () => ({ entered: widget.weights, state: widget.state }),
+    restore({ entered, state }) {
+      // The study file may have changed the input since. Then the answer is kept, without its anchors.
+      for (const saved of [state && { state }, { value: entered }].filter(Boolean)) {
+        try {
+          Object.assign(widget, saved);
+          return;
+        } catch (error) {
+          if (!(error instanceof RangeError)) throw error;
+        }
+      }
+    },
+    check: () => widget.reportValidity() || "",
+    onEdit: (record) =>
+      widget.addEventListener("edit", (event) => {
+        const { action, device } = (event as CustomEvent).detail;
+        record(action, device);
+      }),
+  };
+}
+
+/** Options, a text box, the items of a check, or nothing at all. */
+function plainField(form: HTMLFormElement, data: PageData): Field {
+  const inputs = [...form.querySelectorAll<HTMLInputElement>("input:enabled, textarea")];
+  const items = inputs.length ? [...form.querySelectorAll(".item")] : [];
+  const box = inputs.find((input) => input.type.startsWith("text"));
+  const chosen = () => inputs.filter((input) => input.checked).map((input) => input.value);
+
+  function entered(): Entered {
+    if (box) return box.value.trim() ? box.value : null;
+    if (items.length)
+      return items.map((item) => [...item.querySelectorAll("input")].findIndex((input) => input.checked));
+    if (!chosen().length) return null;
+    return inputs[0].type === "checkbox" ? chosen() : chosen()[0];
+  }
+
+  return {
+    read: () => ({ entered: entered(), state: null }),
+    restore({ entered }) {
+      const values: unknown[] = Array.isArray(entered) ? entered : [entered];
+      if (box) box.value = String(entered ?? "");
+      else
+        for (const input of inputs) {
+          const item = items.findIndex((each) => each.contains(input));
+          input.checked = item < 0 ? values.includes(input.value) : values[item] === Number(input.value);
+        }
+    },
+    check() {
+      const open = items.find((item) => !item.querySelector(":checked"));
+      const missing = data.required && entered() === null ? inputs[0] : open?.querySelector("input");
+      missing?.focus();
+      return missing ? data.words[open ? "answer_all" : "required"] : true;
+    },
+    onEdit(record) {
+      let device = "keyboard";
+      form.addEventListener("pointerdown", (event) => {
+        device = event.pointerType || "mouse";
+      });
+      form.addEventListener("keydown", () => {
+        device = "keyboard";
+      });
+      form.addEventListener("change", () => record("set", device));
+    },
+  };
+}

@@ -1,0 +1,58 @@
+export type Entered = number[] | string[] | number | string | null;
+
+/** An answer in the making. `ms` counts from when the page was first shown. */
+export interface Draft {
+  entered: Entered;
+  state: object | null;
+  ms: number;
+}
+
+export interface MimicTerms {
+  /** In millionths. */
+  target: number[];
+  raw: boolean;
+  balls: number | null;
+  prize: number | null;
+  currency: string | null;
+}
+
+/** What the server tells the script about a page, in `<body data-page>`. */
+export interface PageData {
+  language: string;
+  words: Record<string, string>;
+  /** Keeps one respondent's records on this device apart from another's. */
+  scope?: string;
+  token?: string;
+  /** In place of a token: what to send to be enrolled. */
+  arrival?: object;
+  page?: string;
+  version?: number;
+  required?: boolean;
+  limitMs?: number | null;
+  minimumMs?: number | null;
+  elapsedMs?: number;
+  sendsEdits?: boolean;
+  draft?: Draft | null;
+  /** The hash of the secret, while the server still waits for this browser's nonce. */
+  commitment?: string | null;
+  attempt?: number;
+  mimic?: MimicTerms;
+  /** On the last page: what the draws were made from. */
+  drawnFrom?: { commitment: string; nonce: string };
+}
+
+export const find = <T extends HTMLElement>(selector: string) => document.querySelector<T>(selector);
+
+export function write(selector: string, text: string): void {
+  const node = find(selector);
+  // Writing the same text again would make a screen reader repeat it.
+  if (node && node.textContent !== text) node.textContent = text;
+}
+
+export const readPageData = (): PageData => JSON.parse(document.body.dataset.page as string);
+
+export function randomHex(bytes: number): string {
+  return [...crypto.getRandomValues(new Uint8Array(bytes))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+}

@@ -1,0 +1,138 @@
+import { post, type Reply } from "./connection";
+import { DeviceStore } from "./device-store";
+import { Outbox } from "./outbox";
+import { find, type PageData, readPageData, write } from "./page-data";
+
+/** A page that has been brought to life. */
+export interface Running {
+  stop(): void;
+  /** Milliseconds since it was first shown. */
+  elapsed(): number;
+  /** Another tab has changed the draft. */
+  takeDraft(): void;
+}
+
+/** One respondent's dealings with the server. It outlives the pages, which are swapped in without a reload. */
+export class Session {
+  readonly store: DeviceStore;
+  readonly outbox: Outbox;
+  private data = readPageData();
+  private token = this.data.token;
+  private enrolling?: Promise<void>;
+  private running?: Running;
+  private loads = 0;
+  private failing = false;
+
+  constructor(private run: (session: Session, data: PageData) => Running | undefined) {
+    this.store = new DeviceStore(this.data.scope as string);
+    this.outbox = new Outbox(
+      this.store,
+      (body) => this.call("edits", body),
+      (news) => {
+        write(".saving", news.startsWith("sav") ? this.data.words[news] : "");
+        if (news === "too_many_edits") this.tell(news);
+      },
+    );
+    this.store.watch((name) => {
+      if (name === "draft") this.running?.takeDraft();
+      if (name === "place" && this.store.get("place") !== this.place) this.load();
+    });
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+    addEventListener("offline", () => this.showTrouble(true));
+    addEventListener("online", () => this.showTrouble(false));
+    this.begin();
+    this.outbox.empty();
+    // A first page that is the same for everyone is already here, and enrolment waits for the first action.
+    if (!this.token && !this.data.page) this.enrol();
+  }
+
+  async call(endpoint: string, body: object): Promise<Reply> {
+    await this.enrol();
+    const reply = await post(endpoint, body, this.token, this.showTrouble);
+    if (reply.error === "unknown_token") location.reload();
+    return reply;
+  }
+
+  /** Show the page that the server says they are on, with a notice above it if `news` names one. */
+  async load(news = "", language = this.data.language): Promise<void> {
+    const turn = ++this.loads;
+    // Asking for a page starts its clock, which should wait for someone to be looking.
+    while (document.hidden)
+      await new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
+    const { html } = await this.call("page", { language });
+    if (turn !== this.loads || !html) return;
+    this.swap(html);
+    if (news) this.tell(news);
+  }
+
+  get isEnrolled(): boolean {
+    return !!this.token;
+  }
+
+  private get place(): string {
+    return `${this.data.page ?? ""}:${this.data.attempt ?? ""}`;
+  }
+
+  private tell(news: string): void {
+    write(".told", this.data.words[news]);
+  }
+
+  private showTrouble = (failing: boolean): void => {
+    this.failing = failing;
+    write(".offline", failing ? this.data.words.offline : "");
+  };
+
+  private enrol(): Promise<void> {
+    this.enrolling ??= new Promise((enrolled) => {
+      if (this.token) return enrolled();
+      const body = { ...this.data.arrival, device: deviceKind(), ms: this.running?.elapsed() ?? 0 };
+      post("start", body, undefined, this.showTrouble).then(({ token, page, html }) => {
+        this.token = token;
+        if (html && (!token || page !== this.data.page)) this.swap(html);
+        if (!token) return;
+        this.keepAddress();
+        enrolled();
+      });
+    });
+    return this.enrolling;
+  }
+
+  private swap(html: string): void {
+    this.running?.stop();
+    const next = new DOMParser().parseFromString(html, "text/html");
+    // Parsed without scripting, its content would be live markup.
+    next.querySelector("noscript")?.remove();
+    const { lang, dir } = next.documentElement;
+    Object.assign(document.documentElement, { lang, dir });
+    document.title = next.title;
+    document.body.replaceWith(document.importNode(next.body, true));
+    this.data = readPageData();
+    this.begin();
+    scrollTo(0, 0);
+    find("h1")?.focus({ preventScroll: true });
+  }
+
+  private begin(): void {
+    this.showTrouble(this.failing);
+    if (this.data.token) {
+      this.keepAddress();
+      this.store.set("place", this.place);
+    }
+    this.running = this.run(this, this.data);
+  }
+
+  /** The address becomes their lasting link. It is replaced, so Back never leads to a page they have left. */
+  private keepAddress(): void {
+    history.replaceState(
+      null,
+      "",
+      `/r/${this.token}${find(".language") ? `?lang=${this.data.language}` : ""}`,
+    );
+  }
+}
+
+/** A touch screen with no mouse is a phone or a tablet, whatever the browser calls itself. */
+function deviceKind(): string {
+  const isTouchOnly = navigator.maxTouchPoints > 0 && !matchMedia("(any-pointer: fine)").matches;
+  return !isTouchOnly ? "computer" : Math.min(screen.width, screen.height) < 600 ? "phone" : "tablet";
+}
