@@ -1,0 +1,1 @@
+"""What the platforms that run a study in the respondent's browser share: its plan, and its data."""

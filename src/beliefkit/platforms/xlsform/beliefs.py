@@ -1,0 +1,156 @@
+"""The rows in which a belief is reported: a number, beans per bin, or SurveyCTO's plug-in."""
+
+from collections.abc import Iterable
+
+from beliefkit.platforms.by_hand import outcome_names
+from beliefkit.platforms.xlsform.expressions import (
+    all_of,
+    any_of,
+    blank,
+    filled,
+    first_of,
+    not_,
+    ref,
+    total,
+    word,
+)
+from beliefkit.platforms.xlsform.form import Say, say, shown
+from beliefkit.platforms.xlsform.pages import Page, table_lines
+from beliefkit.platforms.xlsform.plugin import appearance
+from beliefkit.study.explanations import chance_table, explain
+from beliefkit.study.questions import Belief, Distribution, Probability, Rate
+from beliefkit.study.wording import Words
+
+NO_REPORT = "none"
+"""What a final report holds when the question was not answered."""
+
+
+def final(id: str) -> str:
+    """The field that holds a report once it can no longer change: a number, or the beans with spaces between."""
+    return f"{id}_final"
+
+
+def is_valid(question: Belief) -> str:
+    """Whether the question has a whole, valid report. Browser engines hold on to invalid ones."""
+    cells = [ref(column) for column in question.columns()]
+    within = (f"{cell} >= 0 and {cell} <= {question.steps}" for cell in cells)
+    adds_up = f"{total(cells)} = {question.steps}" * isinstance(question, Distribution)
+    return all_of(*within, adds_up)
+
+
+def report(question: Belief) -> str:
+    """The report as `final` holds it."""
+    joined = ", ' ', ".join(map(ref, question.columns()))
+    return f"concat({joined})"
+
+
+def probability(page: Page, question: Probability) -> None:
+    def hint(words: Words) -> str:
+        if isinstance(question, Rate):
+            return words("field.enter_rate", scale=question.scale)
+        yes, no = outcome_names(question, words)
+        return words("field.enter_report", scale=question.scale, yes=yes, no=no)
+
+    _chances(page, question)
+    page.form.ask(
+        "integer",
+        page.name,
+        page.prompt(question),
+        hint=None if page.plugin else hint,
+        appearance=appearance(page.form.study, question, page.arm) if page.plugin else "",
+        required=question.required,
+        relevant=page.relevant,
+        constraint=all_of(f". >= 0 and . <= {question.scale}", _unchanged(page, question, 0)),
+        message=_message(page, say("finish_input") if page.plugin else _range(question)),
+    )
+
+
+def distribution(page: Page, question: Distribution) -> None:
+    _chances(page, question)
+    (_drawing if page.plugin else _beans)(page, question)
+
+
+def _beans(page: Page, question: Distribution) -> None:
+    form, beans = page.form, question.steps
+    cells = [f"{page.name}_{number}" for number in range(1, len(question.bins) + 1)]
+    placed = f"{page.name}_placed"
+    running = say("beans_placed", placed=shown(placed), beans=beans)
+
+    def bin_label(place: int) -> Say:
+        def label(words: Words) -> str:
+            unit = words.text(question.unit) if question.edges is not None and not question.labels else ""
+            return f"{question.bin_labels(words)[place]} {unit}".strip()
+
+        return label
+
+    form.calculate(placed, _sum(cells))
+    with form.group(page.name, page.relevant, one_screen=form.dialect.live_screens):
+        form.note(f"{page.name}_text", page.prompt(question), hint=say("enter_beans", beans=beans))
+        for place, cell in enumerate(cells):
+            last = cell == cells[-1]
+            adds_up = f". + {_sum(cells[:-1])} = {beans}" * last
+            form.ask(
+                "integer",
+                cell,
+                bin_label(place),
+                hint=None if form.dialect.live_screens else running,
+                required=question.required,
+                constraint=all_of(f". >= 0 and . <= {beans}", adds_up, _unchanged(page, question, place)),
+                message=_message(page, say("beans_total", beans=beans) if last else _range(question)),
+            )
+        if form.dialect.live_screens:
+            form.note(f"{page.name}_placed_text", running)
+    if not question.required:
+        # A blank is not a zero. No engine checks a constraint on a blank, but none passes a required note.
+        begun = any_of(*map(filled, cells))
+        relevant = all_of(page.relevant, begun, not_(all_of(*map(filled, cells))))
+        form.ask("note", f"{page.name}_blank_text", say("beans_blank"), relevant=relevant)
+
+
+def _drawing(page: Page, question: Distribution) -> None:
+    """The plug-in gives whole parts, with spaces between them."""
+    form, entry = page.form, f"{page.name}_entry"
+    unchanged = any_of(blank(final(question.id)), f". = {ref(final(question.id))}") * page.sealed
+    form.ask(
+        "text",
+        entry,
+        page.prompt(question),
+        appearance=appearance(form.study, question, page.arm),
+        required=question.required,
+        relevant=page.relevant,
+        constraint=all_of(f"regex(., '^[0-9]+( [0-9]+){{{len(question.bins) - 1}}}$')", unchanged),
+        message=_message(page, say("finish_input")),
+    )
+    whole = f"count-selected({ref(entry)}) = {len(question.bins)}"
+    for place in range(len(question.bins)):
+        form.calculate(f"{page.name}_{place + 1}", first_of((whole, word(entry, place))))
+
+
+def _chances(page: Page, question: Belief) -> None:
+    """Under full disclosure, the question's own table, unless the explanation had one for all."""
+    study = page.form.study
+    if question.is_paid and study.disclosure(page.arm) == "chances":
+        if explain(study, page.arm, study.words(), by_hand=True).table is None:
+            page.form.note(
+                f"{page.name}_table",
+                lambda words: [words.text(question.text), *table_lines(chance_table(question, words))],
+                hint=say("read_aloud"),
+                relevant=page.relevant,
+            )
+
+
+def _sum(cells: Iterable[str]) -> str:
+    return total(first_of((filled(cell), ref(cell)), otherwise=0) for cell in cells)
+
+
+def _unchanged(page: Page, question: Belief, place: int) -> str:
+    sealed = final(question.id)
+    return f"if({blank(sealed)}, 1 = 1, . = {word(sealed, place)})" * page.sealed
+
+
+def _range(question: Belief) -> Say:
+    return say("enter_number", low=0, high=question.steps)
+
+
+def _message(page: Page, message: Say) -> Say:
+    return lambda words: " ".join([str(message(words)), *[words("field.locked")] * page.sealed])

@@ -1,0 +1,200 @@
+"""The form for the interview."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from beliefkit.platforms.by_hand import pays_later
+from beliefkit.platforms.xlsform import beliefs, pages
+from beliefkit.platforms.xlsform.dialects import Dialect
+from beliefkit.platforms.xlsform.draws import KEY, Pull, digital_draws, pull_from, random_arm, random_number
+from beliefkit.platforms.xlsform.expressions import (
+    all_of,
+    any_of,
+    blank,
+    by_arm,
+    filled,
+    first_of,
+    in_arms,
+    is_,
+    not_,
+    ref,
+    text,
+)
+from beliefkit.platforms.xlsform.form import Form, Row, bold, say, shown
+from beliefkit.platforms.xlsform.lottery import Game, paid_by_id, play, result_code
+from beliefkit.platforms.xlsform.pages import Page
+from beliefkit.platforms.xlsform.results import amount, hand_over, show_result
+from beliefkit.platforms.xlsform.tracks import ORDER, Placed, on_tracks, orders, place_pages
+from beliefkit.platforms.xlsform.workbook import language_name
+from beliefkit.study import Study
+from beliefkit.study.questions import Check, Consent, Distribution, Question
+from beliefkit.study.sections import Payment
+
+WRITERS: dict[str, Callable[[Page, Any], None]] = {
+    "binary": beliefs.probability,
+    "rate": beliefs.probability,
+    "distribution": beliefs.distribution,
+    "choice": pages.choice,
+    "number": pages.numeric,
+    "text": pages.free_text,
+    "likert": pages.likert,
+    "instructions": pages.instructions,
+    "consent": pages.consent,
+    "incentives": pages.incentives,
+    "comprehension": pages.check,
+    "quiz": pages.check,
+}
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """The file that a form looks its respondents up in."""
+
+    name: str
+    """Without ".csv"."""
+    has_names: bool = False
+    covariates: Sequence[str] = ()
+
+
+def open_visit(form: Form, visit: str, attachment: Attachment | None) -> None:
+    """The rows with which both visits begin: the clock, who asks, and who answers."""
+    form.rows += [Row("start", "started_at"), Row("end", "finished_at")]
+    form.calculate("bk_visit", text(visit))
+    form.ask("text", "enumerator", say("enumerator"))
+    listed = f"string-length(pulldata('{attachment.name}', '{KEY}', '{KEY}', .)) > 0" if attachment else ""
+    form.ask("text", "respondent", say("respondent"), constraint=listed, message=say("not_listed"))
+    if attachment and attachment.has_names:
+        form.calculate("bk_name", pull_from(attachment.name)("name"))
+        form.note("bk_name_text", say("check_name", name=shown("bk_name")), relevant=filled("bk_name"))
+
+
+def first_visit(study: Study, dialect: Dialect, attachment: Attachment | None, *, plugin: bool) -> Form:
+    """The interview's form, for the study as it is asked there. It pays if no outcome comes later."""
+    form, payment = Form(study, dialect), study.payment
+    pull = pull_from(attachment.name) if attachment else None
+    open_visit(form, "first", attachment)
+    if plugin:
+        form.calculate("bk_plugin", "1")
+    for column in attachment.covariates if attachment and pull else ():
+        form.calculate(column, pull_from(attachment.name)(column))
+    _language(form)
+    _arm_and_order(form, pull)
+    if payment and not payment.is_physical:
+        digital_draws(form, pull)
+        for id, arms in paid_by_id(study).items():
+            if isinstance(study.question(id), Distribution):
+                faces = {arm: question.exact_faces for arm, question in arms.items()}
+                form.calculate(f"{id}_faces", by_arm(faces, study.arm_ids))
+
+    pays_now = payment is not None and not pays_later(study)
+    finished = _pages(form, set(paid_by_id(study)) if pays_now else set(), plugin)
+    if payment and pays_now:
+        _pay(form, payment, finished)
+    elif payment:
+        form.note(
+            "bk_later_text", say("later"), hint=say("read_aloud"), relevant=all_of(finished, _eligible(study))
+        )
+        if payment.fee:
+            hand_over(form, lambda words: words.money(payment.fee), finished)
+    form.note("bk_end_text", lambda words: bold(words("field.thanks")))
+    return form
+
+
+def _language(form: Form) -> None:
+    """A form cannot tell which of its languages is showing, so it asks."""
+    languages = form.study.languages
+    if len(languages) > 1:
+        names = [language_name(code, own=True) for code in languages]
+        options = form.options("language", languages, lambda words: names)
+        form.ask(f"select_one {options}", "language", say("language"), hint=say("language_hint"))
+
+
+def _arm_and_order(form: Form, pull: Pull | None) -> None:
+    study = form.study
+    if study.arms and pull:
+        form.calculate("arm", pull("arm"))
+    elif study.arms:
+        random_arm(form)
+    counts = {arm: len(orders(study, arm)) for arm in study.arm_ids}
+    if max(counts.values()) > 1 and pull:
+        form.calculate(ORDER, pull(ORDER))
+    elif max(counts.values()) > 1:
+        random_number(form, ORDER, by_arm(counts, study.arm_ids, 0))
+
+
+def _pages(form: Form, sealed: set[str], plugin: bool) -> str:
+    """Add every page, and give the condition under which the respondent reaches the end."""
+    study = form.study
+
+    def write(into: Form, question: Question, name: str, arm: str, relevant: str = "") -> Form:
+        start = len(into.rows)
+        WRITERS[question.type](Page(into, name, arm, relevant, question.id in sealed, plugin), question)
+        seen = [n for n, row in enumerate(into.rows[start:], start) if row.label]
+        if question.min_time and seen:
+            into.rows[seen[0]] = replace(into.rows[seen[0]], minimum_seconds=math.ceil(question.min_time))
+        return into
+
+    def key(question: Question, arm: str) -> tuple[str, str]:
+        alone = write(Form(study, form.dialect), question, question.id, arm)
+        return question.id, repr((alone.rows, alone.choices))
+
+    placed, gates, endings = place_pages(study, key), [""], []
+    for page in placed:
+        tracks = on_tracks(study, page.tracks)
+        write(form, page.question, page.name, page.arm, all_of(tracks, *gates))
+        ends = isinstance(page.question, Check) and page.question.on_failure == "end"
+        if ends or isinstance(page.question, Consent):
+            field = f"{page.name}_passed" if ends else page.name
+            gates.append(any_of(*[not_(tracks)] * bool(tracks), is_(field, 1)))
+            endings.append((all_of(tracks, is_(field, 0)), text("screened out" if ends else "no consent")))
+    _join(form, placed)
+    form.calculate("bk_ending", first_of(*endings, (all_of(*gates), text("finished"))))
+    if endings:
+        form.note("bk_ended_text", say("ended"), relevant=any_of(*(when for when, _ in endings)))
+    return is_("bk_ending", "finished") if endings else ""
+
+
+def _join(form: Form, placed: list[Placed]) -> None:
+    """A question that stands in several places gets one field under its own id."""
+    for question in form.study.questions:
+        places = [page for page in placed if page.question.id == question.id]
+        for suffix in pages.stored_suffixes(question) if len(places) > 1 else ():
+            cases = ((on_tracks(form.study, page.tracks), ref(page.name + suffix)) for page in places)
+            form.calculate(question.id + suffix, first_of(*cases))
+
+
+def _eligible(study: Study) -> str:
+    """Whether no failed check has ended the respondent's lottery."""
+    pages_seen = (page for arm in study.arm_ids for page in study.pages(arm))
+    strict = (page for page in pages_seen if isinstance(page, Check) and page.on_failure == "unpaid")
+    return all_of(*(not_(is_(f"{check.id}_passed", 0)) for check in strict))
+
+
+def _pay(form: Form, payment: Payment, finished: str) -> None:
+    """Lock the reports, then play and pay. The payment reads only the locked copies."""
+    study, paid = form.study, paid_by_id(form.study)
+    ready = []
+    for arms in paid.values():
+        for arm, question in arms.items():
+            skipped = [all_of(*map(blank, question.columns()))] * (not question.required)
+            elsewhere = [not_(in_arms([arm], study.arm_ids))] * (len(study.arm_ids) > 1)
+            ready.append(any_of(*elsewhere, beliefs.is_valid(question), *skipped))
+    form.confirm("bk_lock", say("lock"), say("lock_hint"), all_of(finished, *ready))
+    form.calculate("bk_locked", f"once({first_of((all_of(is_('bk_lock', '1'), finished, *ready), 1))})")
+    for id, arms in paid.items():
+        reports = {
+            arm: first_of(
+                (beliefs.is_valid(question), beliefs.report(question)), otherwise=text(beliefs.NO_REPORT)
+            )
+            for arm, question in arms.items()
+        }
+        kept = first_of((is_("bk_locked", 1), by_arm(reports, study.arm_ids)))
+        form.calculate(beliefs.final(id), f"once({kept})")
+    known = {id: (question := next(iter(arms.values())), question.known_outcome) for id, arms in paid.items()}
+    outcomes = {id: text(result_code(q, outcome.value)) for id, (q, outcome) in known.items() if outcome}
+    game = Game(form, payment, all_of(is_("bk_locked", 1), finished), _eligible(study), outcomes)
+    play(game)
+    result_shown = show_result(game, confirm=payment.is_physical)
+    hand_over(form, lambda words: amount("bk_total", payment.currency), result_shown)

@@ -1,0 +1,140 @@
+"""A form under construction: its rows and choices, with their texts in every language."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from beliefkit.platforms.xlsform.dialects import Dialect
+from beliefkit.platforms.xlsform.expressions import ref
+from beliefkit.study import Study
+from beliefkit.study.wording import Words
+
+Say = Callable[[Words], str | Iterable[str]]
+"""Gives plain text, or paragraphs of it, in one language."""
+
+# A study's texts hold no control characters, so these mark what is ours while the rest is escaped.
+_SHOWN = re.compile("\x01([A-Za-z0-9_]+)\x02")
+_BOLD, _UNBOLD = "\x03", "\x04"
+
+
+def shown(name: str) -> str:
+    """Stands for a field's value within a text."""
+    return f"\x01{name}\x02"
+
+
+def bold(text: str) -> str:
+    """A heading within a text."""
+    return f"{_BOLD}{' '.join(text.split())}{_UNBOLD}" if text else ""
+
+
+def say(key: str, **values: object) -> Say:
+    """One of the field's own strings."""
+    return lambda words: words(f"field.{key}", **values)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row of the survey sheet. Each text has a version per language."""
+
+    type: str
+    name: str
+    label: tuple[str, ...] = ()
+    hint: tuple[str, ...] = ()
+    appearance: str = ""
+    required: bool = False
+    relevant: str = ""
+    constraint: str = ""
+    constraint_message: tuple[str, ...] = ()
+    calculation: str = ""
+    minimum_seconds: int | None = None
+
+
+@dataclass
+class Form:
+    """Names and references are without the prefix, which the workbook adds."""
+
+    study: Study
+    dialect: Dialect
+    rows: list[Row] = field(default_factory=list)
+    choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
+
+    def ask(
+        self,
+        type: str,
+        name: str,
+        label: Say,
+        *,
+        hint: Say | None = None,
+        appearance: str = "",
+        required: bool = True,
+        relevant: str = "",
+        constraint: str = "",
+        message: Say | None = None,
+    ) -> None:
+        """Add a field that the enumerator sees."""
+        hints, messages = (self._texts(text, self.dialect.hint) for text in (hint, message))
+        labels = self._texts(label, self.dialect.label)
+        self.rows.append(
+            Row(
+                type,
+                name,
+                labels,
+                hints,
+                appearance,
+                required,
+                relevant,
+                constraint,
+                messages * bool(constraint),
+            )
+        )
+
+    def note(self, name: str, label: Say, *, hint: Say | None = None, relevant: str = "") -> None:
+        """Add words to read."""
+        self.ask("note", name, label, hint=hint, relevant=relevant, required=False)
+
+    def calculate(self, name: str, calculation: str) -> None:
+        """Add a hidden value."""
+        self.rows.append(Row("calculate", name, calculation=calculation))
+
+    def options(self, name: str, values: Iterable[object], labels: Callable[[Words], Iterable[str]]) -> str:
+        """Add a list of choices, and give its name."""
+        columns = [
+            [self._marked(text, self.dialect.label) for text in labels(words)] for words in self._words
+        ]
+        self.choices[name] = list(zip(map(str, values), zip(*columns, strict=True), strict=True))
+        return name
+
+    def yes_or_no(self) -> str:
+        """The type of a field that stores 1 for yes and 0 for no."""
+        labels = self.options("bk_yes_no", (1, 0), lambda words: [words("field.yes"), words("field.no")])
+        return f"select_one {labels}"
+
+    def confirm(self, name: str, label: Say, hint: Say, relevant: str) -> None:
+        """Add a step that cannot be passed without saying yes, which stores 1."""
+        labels = self.options("bk_yes", [1], lambda words: [words("field.yes")])
+        self.ask(f"select_one {labels}", name, label, hint=hint, relevant=relevant)
+
+    @contextmanager
+    def group(self, name: str, relevant: str = "", *, one_screen: bool = True) -> Iterator[None]:
+        """Keep the rows added meanwhile together. The reader knows our groups by their ending."""
+        self.rows.append(
+            Row("begin group", f"{name}_page", relevant=relevant, appearance="field-list" * one_screen)
+        )
+        yield
+        self.rows.append(Row("end group", f"{name}_page"))
+
+    @property
+    def _words(self) -> list[Words]:
+        return [self.study.words(language) for language in self.study.languages]
+
+    def _texts(self, text: Say | None, escape: Callable[[str], str]) -> tuple[str, ...]:
+        said = [text(words) for words in self._words] if text else []
+        joined = [each if isinstance(each, str) else "\n\n".join(filter(None, each)) for each in said]
+        return tuple(self._marked(each, escape) for each in joined) if any(joined) else ()
+
+    def _marked(self, text: str, escape: Callable[[str], str]) -> str:
+        names = _SHOWN.findall(text)
+        parts = escape(_SHOWN.sub("\x01", text)).split("\x01")
+        marked = "".join(part + value for part, value in zip(parts, [*map(ref, names), ""], strict=True))
+        return marked.replace(_BOLD, self.dialect.bold[0]).replace(_UNBOLD, self.dialect.bold[1])

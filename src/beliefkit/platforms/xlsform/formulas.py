@@ -1,0 +1,122 @@
+"""The rules, the devices and the rounding as XPath, in whole numbers only.
+
+Engines count in doubles, which hold whole numbers exactly up to 2**53. Every `div` here is exact or floored.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from beliefkit.core.devices import Device
+from beliefkit.core.money import decimal_places
+from beliefkit.core.outcomes import Outcome
+from beliefkit.core.rules import EVENT_RULES
+from beliefkit.platforms.by_hand import plays_a_member
+from beliefkit.platforms.xlsform.beliefs import final
+from beliefkit.platforms.xlsform.expressions import first_of, is_, ref, total, word
+from beliefkit.study.questions import Belief, Distribution, Probability, Rate
+from beliefkit.study.sections import Payment
+
+
+@dataclass(frozen=True)
+class Stake:
+    """One question's bet: it wins in `chance` of `cases` equally likely cases, or pays that share in cash."""
+
+    chance: str
+    cases: int | str
+    steps: int | str
+    event: tuple[str, str] | None = None
+    """The report and whether it happened, where the bet is on a single event."""
+
+
+def result_field(id: str) -> str:
+    """The field that holds the outcome: 1 or 0 for an event or a member, a bin from 1, or "void"."""
+    return f"{id}_result"
+
+
+def stake_of(question: Belief, payment: Payment, *, any_total: bool = False) -> Stake:
+    """The chance that the final report earns. With `any_total`, fields give a distribution's beans and faces."""
+    if isinstance(question, Probability):
+        return _event_stake(question, payment)
+    assert isinstance(question, Distribution)
+    cases, result = question.device(payment).cases, ref(result_field(question.id))
+    beans = [word(final(question.id), place) for place in range(len(question.bins))]
+    steps = ref(f"{question.id}_beans") if any_total else question.steps
+    faces = ref(f"{question.id}_faces") if any_total else cases
+    times = f"({faces} div ({steps} * {steps}))" if any_total else cases // question.steps**2
+    if question.distribution_rule.ordered:
+        edge = ref(f"{question.id}_edge")
+        below = total(f"if({edge} >= {n}, {cell}, 0)" for n, cell in enumerate(beans[:-1], 1))
+        happened = f"{result} <= {edge}"
+        miss = f"if({happened}, {steps} - {below}, {below})"
+        return Stake(f"({steps} * {steps} - {miss} * {miss}) * {times}", faces, steps, (below, happened))
+    assert question.rule == "quadratic", "`support` refuses the rules that have no formula"
+    # The bracket is even, because a total and the sum of its parts' squares are both odd or both even.
+    squares = total(f"{cell} * {cell}" for cell in beans)
+    hit = word(final(question.id), f"{result} - 1")
+    return Stake(f"({steps} * {steps} + 2 * {steps} * {hit} - {squares}) div 2 * {times}", faces, steps)
+
+
+def _event_stake(question: Probability, payment: Payment) -> Stake:
+    report, happened = word(final(question.id), 0), is_(result_field(question.id), 1)
+    known = question.known_outcome
+    if isinstance(question, Rate) and not plays_a_member(question) and known and not known.is_void:
+        tables = [[question.chance(step, known) for step in range(question.scale + 1)]] * 2
+    else:
+        tables = [list(side) for side in zip(*EVENT_RULES[question.rule].table(question.scale), strict=True)]
+    cases = question.device(payment).cases
+    if question.is_cash:
+        cases = lcm(*(chance.denominator for table in tables for chance in table))
+    yes, no = (_through([chance * cases for chance in table], report) for table in tables)
+    return Stake(first_of((happened, yes), otherwise=no), cases, question.scale, (report, happened))
+
+
+def _through(table: Sequence[Fraction], report: str) -> str:
+    """The polynomial whose values at 0, 1, 2, … are the rule's table."""
+    curve = (table[2] - 2 * table[1] + table[0]) / 2
+    terms = (table[0], table[1] - table[0] - curve, curve)
+    assert all(sum(c * step**power for power, c in enumerate(terms)) == y for step, y in enumerate(table))
+    unit = lcm(*(term.denominator for term in terms))
+    written = str(terms[0] * unit)
+    for power, term in enumerate(terms[1:], 1):
+        factors = [str(abs(term) * unit)] * (abs(term) * unit != 1) + [report] * power
+        written += f" {'+' if term > 0 else '-'} {' * '.join(factors)}" * (term != 0)
+    return written if unit == 1 else f"({written}) div {unit}"
+
+
+def wins(id: str, device: Device, stake: Stake) -> str:
+    """Whether the recorded numbers win, as `Device.wins` decides it."""
+    faces = [ref(f"{id}_{throw}") for throw in device.throws]
+    faces = faces if device.lowest == 1 else [f"({face} + 1)" for face in faces]
+    if device.reading == "two dice":
+        assert stake.event is not None and isinstance(stake.steps, int)
+        report, happened = stake.event
+        steps = report + f" * {device.faces // stake.steps}" * (device.faces != stake.steps)
+        low, high = (" or ".join(f"{face} {sign} {steps}" for face in faces) for sign in ("<=", ">"))
+        return f"if({happened}, {low}, {high})"
+    draw = faces[0] if device.reading == "one draw" else f"({faces[0]} - 1) * {device.faces} + {faces[1]}"
+    return f"{draw} <= {ref(f'{id}_chance')}"
+
+
+def minor_units(amount: Fraction, currency: str) -> Fraction:
+    """An amount in cents, or whatever the currency's minor unit is."""
+    return amount * int(10 ** decimal_places(currency))
+
+
+def rounded_sum(terms: Mapping[str, Fraction]) -> str:
+    """The sum of whole numbers times their weights, rounded once, half up."""
+    unit = lcm(*(weight.denominator for weight in terms.values()))
+    added = total(f"{weight * unit} * {term}" for term, weight in terms.items())
+    return added if unit == 1 else f"int((2 * {added} + {unit}) div {2 * unit})"
+
+
+def in_currency(minor: str, currency: str) -> str:
+    """A whole number of minor units, written as an amount such as 12.05."""
+    places = decimal_places(currency)
+    if not places:
+        return minor
+    unit = 10**places
+    return (
+        f"concat(int({minor} div {unit}), '.', substr(string({unit} + {minor} mod {unit}), 1, {places + 1}))"
+    )

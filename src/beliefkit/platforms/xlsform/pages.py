@@ -1,0 +1,203 @@
+"""The rows of the pages that are not beliefs: the script, the checks and the ordinary questions."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from zlib import crc32
+
+from beliefkit.platforms.xlsform.expressions import all_of, filled, first_of, is_, not_, number
+from beliefkit.platforms.xlsform.form import Form, Say, bold, say
+from beliefkit.study.explanations import PaymentTable, QuizItem, explain, question_notes
+from beliefkit.study.fields import Option
+from beliefkit.study.questions import Check, Choice, Consent, FreeText, Likert, Number, Question
+from beliefkit.study.wording import Words
+
+T = TypeVar("T")
+LARGEST_INTEGER = 999_999_999
+"""SurveyCTO's integers have nine digits."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """Where a question's rows go. `name` is its id, numbered if arms or orders need it in several places."""
+
+    form: Form
+    name: str
+    arm: str
+    relevant: str = ""
+    sealed: bool = False
+    """Whether the answer is locked before a result is shown."""
+    plugin: bool = False
+
+    def prompt(self, question: Question) -> Say:
+        """What is read aloud."""
+        return lambda words: [
+            bold(words.text(question.title)),
+            words.text(question.text),
+            words.text(question.help),
+            " ".join(question_notes(self.form.study, self.arm, question, words)),
+        ]
+
+
+def codes(options: Sequence[Option]) -> list[str]:
+    """What a form stores for each option: its value, without what a choice's name cannot hold."""
+    slugs = [re.sub(r"[^A-Za-z0-9]+", "_", option.value).strip("_")[:40] for option in options]
+    folded = [slug.casefold() for slug in slugs]
+    return [
+        slug
+        if slug
+        and option.value.isascii()
+        and folded.count(slug.casefold()) == 1
+        and _same(slug, option.value)
+        else f"o{crc32(option.value.encode()):08x}"
+        for slug, option in zip(slugs, options, strict=True)
+    ]
+
+
+def _same(slug: str, value: str) -> bool:
+    """Whether the code reads as the value does: "5" would misname "-5"."""
+    return slug == value or not slug.isdigit()
+
+
+def table_lines(table: PaymentTable | None) -> list[str]:
+    """A table as paragraphs, since labels cannot hold one."""
+    return [bold(table.caption), "\n".join(map(" | ".join, [table.header, *table.rows]))] if table else []
+
+
+def instructions(page: Page, question: Question) -> None:
+    page.form.note(page.name, page.prompt(question), hint=say("read_aloud"), relevant=page.relevant)
+
+
+def incentives(page: Page, question: Question) -> None:
+    form = page.form
+    told = {
+        language: explain(form.study, page.arm, form.study.words(language), by_hand=True)
+        for language in form.study.languages
+    }
+
+    def rules(words: Words) -> list[str]:
+        own = [words.text(question.text), words.text(question.help)]
+        title = words.text(question.title) or told[words.language].title
+        return [bold(title), *own, *told[words.language].paragraphs]
+
+    def example(words: Words) -> list[str]:
+        return [bold(told[words.language].example_title), *told[words.language].example]
+
+    def table(words: Words) -> list[str]:
+        return table_lines(told[words.language].table)
+
+    for suffix, label in (("", rules), ("_example", example), ("_table", table)):
+        if any(label(form.study.words())):
+            form.note(page.name + suffix, label, hint=say("read_aloud"), relevant=page.relevant)
+
+
+def consent(page: Page, question: Consent) -> None:
+    form = page.form
+    form.ask(form.yes_or_no(), page.name, page.prompt(question), hint=say("consent"), relevant=page.relevant)
+
+
+def check(page: Page, question: Check) -> None:
+    """One screen per attempt, each followed by the feedback on its wrong answers."""
+    form, name = page.form, page.name
+    items = {
+        language: question.items(form.study, page.arm, form.study.words(language))
+        for language in form.study.languages
+    }
+    keys = items[form.study.languages[0]]
+
+    def of_item(place: int, part: Callable[[QuizItem, Words], T]) -> Callable[[Words], T]:
+        return lambda words: part(items[words.language][place - 1], words)
+
+    reached, passes = page.relevant, []
+    for attempt in range(1, question.attempts + 1):
+        fields = [f"{name}_try{attempt}_{place}" for place in range(1, len(keys) + 1)]
+        rights = [is_(field, str(item.right + 1)) for field, item in zip(fields, keys, strict=True)]
+        with form.group(f"{name}_try{attempt}", reached):
+            title = say("attempt", number=attempt, count=question.attempts)
+            form.note(f"{name}_try{attempt}_text", _heading(page, question, title), hint=say("no_help"))
+            for place, (field, item) in enumerate(zip(fields, keys, strict=True), 1):
+                values = range(1, len(item.options) + 1)
+                options = form.options(f"{name}_{place}", values, of_item(place, lambda it, _: it.options))
+                form.ask(f"select_one {options}", field, of_item(place, lambda it, _: it.text))
+        passes.append(all_of(*rights) or "1 = 1")
+        reached = all_of(reached, *map(filled, fields), not_(passes[-1]))
+        for place, (field, right) in enumerate(zip(fields, rights, strict=True), 1):
+            feedback = of_item(place, lambda it, words: [bold(words("field.wrong")), it.text, it.feedback])
+            form.note(
+                f"{field}_text", feedback, hint=say("read_aloud"), relevant=all_of(reached, not_(right))
+            )
+    tries = [(all_of(page.relevant, passed), attempt) for attempt, passed in enumerate(passes, 1)]
+    form.calculate(f"{name}_attempts", first_of(*tries, (reached, question.attempts)))
+    form.calculate(f"{name}_passed", first_of(*((passed, 1) for passed, _ in tries), (reached, 0)))
+    if question.on_failure == "unpaid" and form.study.payment:
+        form.note(f"{name}_text", say("failed_unpaid"), relevant=is_(f"{name}_passed", 0))
+
+
+def _heading(page: Page, question: Check, title: Say) -> Say:
+    return lambda words: [bold(str(title(words))), *page.prompt(question)(words)]
+
+
+def choice(page: Page, question: Choice) -> None:
+    options = page.form.options(
+        page.name,
+        codes(question.options),
+        lambda words: [words.text(each.label) for each in question.options],
+    )
+    _ask(page, question, f"select_{'multiple' if question.multiple else 'one'} {options}")
+
+
+def likert(page: Page, question: Likert) -> None:
+    def labels(words: Words) -> list[str]:
+        named = enumerate(map(words.text, question.point_labels), 1)
+        return [f"{point}: {label}" if label else str(point) for point, label in named]
+
+    _ask(page, question, f"select_one {page.form.options(page.name, range(1, question.points + 1), labels)}")
+
+
+def numeric(page: Page, question: Number) -> None:
+    limits = {"lowest": (">=", question.min), "highest": ("<=", question.max)}
+    given = {key: (sign, number(limit)) for key, (sign, limit) in limits.items() if limit is not None}
+    small = len(given) == 2 and max(abs(question.min or 0), abs(question.max or 0)) <= LARGEST_INTEGER
+    bounds = (f". {sign} {limit}" for sign, limit in given.values())
+
+    def hint(words: Words) -> str:
+        rules = [words(f"field.{key}", limit=limit) for key, (_, limit) in given.items()]
+        unit = [words("field.unit", unit=words.text(question.unit))] if question.unit else []
+        return " ".join([*unit, *[words("field.whole")] * question.whole, *rules])
+
+    constraint = all_of(*bounds, ". = int(.)" * (question.whole and not small))
+    _ask(page, question, "integer" if question.whole and small else "decimal", hint, constraint)
+
+
+def free_text(page: Page, question: FreeText) -> None:
+    page.form.ask(
+        "text",
+        page.name,
+        page.prompt(question),
+        appearance="multiline" * (question.long and page.form.dialect.live_screens),
+        required=question.required,
+        relevant=page.relevant,
+        constraint=f"string-length(.) <= {question.max_length}",
+        message=say("too_long", limit=question.max_length),
+    )
+
+
+def _ask(page: Page, question: Question, type: str, hint: Say | None = None, constraint: str = "") -> None:
+    page.form.ask(
+        type,
+        page.name,
+        page.prompt(question),
+        hint=hint,
+        required=question.required,
+        relevant=page.relevant,
+        constraint=constraint,
+        message=hint,
+    )
+
+
+def stored_suffixes(question: Question) -> list[str]:
+    """The endings of the fields of a page that `import` reads."""
+    if isinstance(question, Check):
+        return ["_attempts", "_passed"]
+    return [column.removeprefix(question.id) for column in question.columns()]

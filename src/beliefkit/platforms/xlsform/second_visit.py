@@ -1,0 +1,143 @@
+"""The form for the second visit, which takes the outcomes, reads the reports back, draws and pays."""
+
+import math
+from fractions import Fraction
+
+from beliefkit.platforms.by_hand import outcome_names, pays_later, waits_for_outcome
+from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
+from beliefkit.platforms.xlsform.dialects import Dialect
+from beliefkit.platforms.xlsform.draws import digital_draws, pull_from
+from beliefkit.platforms.xlsform.expressions import (
+    all_of,
+    any_of,
+    blank,
+    filled,
+    first_of,
+    in_arms,
+    is_,
+    not_,
+    number,
+    ref,
+    total,
+)
+from beliefkit.platforms.xlsform.first_visit import Attachment, open_visit
+from beliefkit.platforms.xlsform.form import Form, Say, bold, say, shown
+from beliefkit.platforms.xlsform.formulas import in_currency, minor_units
+from beliefkit.platforms.xlsform.lottery import Game, paid_by_id, play
+from beliefkit.platforms.xlsform.pages import codes
+from beliefkit.platforms.xlsform.results import amount, hand_over, show_report, show_result
+from beliefkit.study import Study
+from beliefkit.study.questions import Belief, Binary, Distribution
+from beliefkit.study.sections import Payment
+from beliefkit.study.wording import Words
+
+
+def asked_outcomes(study: Study) -> list[Binary | Distribution]:
+    """The questions whose outcome the second visit asks for, unless the office has recorded it."""
+    kinds = (question for question in study.questions if isinstance(question, Binary | Distribution))
+    return [question for question in kinds if waits_for_outcome(question) and not question.practice]
+
+
+def preloaded(study: Study) -> list[Belief]:
+    """The questions whose report and known outcome the second visit is given."""
+    ids = {question.id for question in asked_outcomes(study)} | set(
+        paid_by_id(study) if pays_later(study) else ()
+    )
+    return [question for question in study.questions if question.id in ids and isinstance(question, Belief)]
+
+
+def second_visit(study: Study, dialect: Dialect, attachment: Attachment) -> Form:
+    """The follow-up form. All that it knows of the first visit comes from the attached file."""
+    form, pull = Form(study, dialect), pull_from(attachment.name)
+    open_visit(form, "follow-up", attachment)
+    form.calculate("bk_language", pull("language"))
+    if len(study.languages) > 1:
+        form.note("bk_language_text", say("first_language", language=shown("bk_language")))
+    if study.arms:
+        form.calculate("arm", pull("arm"))
+    for question in preloaded(study):
+        for suffix in ("final", "known", *["beans"] * isinstance(question, Distribution)):
+            form.calculate(f"{question.id}_{suffix}", pull(f"{question.id}_{suffix}"))
+
+    # Outcomes come before the reports are read back, so that no one is reminded which answer would pay.
+    outcomes = {question.id: ref(f"{question.id}_known") for question in preloaded(study)}
+    for asked in asked_outcomes(study):
+        outcomes[asked.id] = _ask_outcome(form, asked)
+    if study.payment and pays_later(study):
+        _pay(form, study.payment, attachment, outcomes)
+    form.note("bk_end_text", lambda words: bold(words("field.thanks")))
+    return form
+
+
+def _ask_outcome(form: Form, question: Binary | Distribution) -> str:
+    """Ask what happened, and give the outcome as the lottery reads it."""
+    study, id = form.study, question.id
+    name, known = f"{id}_outcome", f"{id}_known"
+    arms = [arm for arm in study.arm_ids if any(page.id == id for page in study.pages(arm))]
+    relevant = all_of(filled(final(id)), in_arms(arms, study.arm_ids), blank(known))
+    required = id in paid_by_id(study)
+
+    def label(words: Words) -> list[str]:
+        return [words("field.we_asked"), bold(words.text(question.text)), words("field.what_happened")]
+
+    def hint(words: Words) -> str:
+        source = words("field.source", source=words.text(question.source)) * bool(question.source)
+        unit = isinstance(question, Distribution) and words.text(question.unit)
+        return f"{words('field.unit', unit=unit) if unit else ''} {source}".strip()
+
+    if isinstance(question, Distribution) and (edges := question.bins.edges):
+        form.ask("decimal", name, label, hint=hint, required=required, relevant=relevant)
+        limits = (("<", edges[0]), (">", edges[-1]))
+        outside = [f"{ref(name)} {sign} {number(edge)}" for sign, edge in limits if math.isfinite(edge)]
+        if outside:
+            ask = say("outside", value=shown(name))
+            form.confirm(f"{id}_outside", ask, say("outside_hint"), all_of(relevant, any_of(*outside)))
+        entered = total(["1", *(f"if({ref(name)} >= {number(edge)}, 1, 0)" for edge in edges[1:-1])])
+    else:
+        values = codes(question.categories or []) if isinstance(question, Distribution) else ["1", "0"]
+        options = form.options(name, values, lambda words: outcome_names(question, words))
+        form.ask(f"select_one {options}", name, label, hint=hint, required=required, relevant=relevant)
+        places = (f"if({is_(name, value)}, {place}, 0)" for place, value in enumerate(values, 1))
+        entered = total(places) if isinstance(question, Distribution) else ref(name)
+    form.calculate(f"{id}_found", first_of((filled(known), ref(known)), (filled(name), entered)))
+    return ref(f"{id}_found")
+
+
+def _pay(form: Form, payment: Payment, attachment: Attachment, outcomes: dict[str, str]) -> None:
+    study, pull, paid = form.study, pull_from(attachment.name), paid_by_id(form.study)
+    for name in ("bk_eligible", "bk_paid_before_minor"):
+        form.calculate(name, pull(name))
+    if not payment.is_physical:
+        digital_draws(form, pull)
+    found = []
+    for id, arms in paid.items():
+        question = next(iter(arms.values()))
+        if isinstance(question, Distribution) and not payment.is_physical:
+            form.calculate(f"{id}_faces", pull(f"{id}_faces"))
+        if waits_for_outcome(question):
+            found.append(
+                any_of(f"string-length({outcomes[id]}) > 0", blank(final(id)), is_(final(id), NO_REPORT))
+            )
+    begun = all_of(filled("bk_eligible"), *found)
+    for id, arms in paid.items():
+        question, seen = next(iter(arms.values())), all_of(begun, in_arms(arms, study.arm_ids))
+        with form.group(f"{id}_report", seen):
+            form.note(f"{id}_text", _asked(question), hint=say("read_aloud"))
+            show_report(form, question, f"{id}_report", shown(f"{id}_beans"))
+            form.note(f"{id}_blank_text", say("no_answer"), relevant=is_(final(id), NO_REPORT))
+
+    game = Game(form, payment, begun, is_("bk_eligible", 1), outcomes, any_total=not payment.is_physical)
+    play(game)
+    result_shown = show_result(game, confirm=True)
+    before = f"number({ref('bk_paid_before_minor')})"
+    due = f"({minor_units(Fraction(payment.fee), payment.currency)} + {ref('bk_bonus_minor')} - {before})"
+    left = first_of((f"{due} > 0", in_currency(due, payment.currency)), otherwise=0)
+    form.calculate("bk_due", first_of((filled("bk_total"), left)))
+    form.calculate("bk_paid_before", first_of((filled("bk_total"), in_currency(before, payment.currency))))
+    paid_before = say("paid_before", amount=amount("bk_paid_before", payment.currency))
+    form.note("bk_paid_before_text", paid_before, relevant=all_of(result_shown, not_(f"{before} = 0")))
+    hand_over(form, lambda words: amount("bk_due", payment.currency), result_shown)
+
+
+def _asked(question: Belief) -> Say:
+    return lambda words: [words("field.we_asked"), bold(words.text(question.text))]

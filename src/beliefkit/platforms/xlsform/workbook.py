@@ -1,0 +1,121 @@
+"""Write a form as an XLSForm workbook."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from beliefkit.platforms.xlsform.dialects import SURVEYCTO
+from beliefkit.platforms.xlsform.form import Form
+
+LONGEST_CELL = 32_767
+_TRANSLATED = ("label", "hint", "constraint_message")
+_COLUMNS = (
+    *("type", "name", "label", "hint", "appearance", "required", "relevant"),
+    *("constraint", "constraint_message", "calculation"),
+)
+_TAKEN_BY_THE_PLATFORMS = {"meta", "instanceid", "key", "submissiondate", "data"}
+Sheet = list[list[Any]]
+
+
+def language_name(code: str, *, own: bool = False) -> str:
+    """A language's name in English or in itself. One that has no published name goes by its code."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(code, sep="-").get_display_name(None if own else "en") or code
+    except (UnknownLocaleError, ValueError):
+        return code
+
+
+def form_language(code: str) -> str:
+    """A language's name in a workbook's headers, where brackets are kept for the code."""
+    return re.sub(r"[^\w ]", "", language_name(code))
+
+
+def form_id(form: Form, prefix: str, ending: str = "") -> str:
+    """The id by which the server knows the form. It follows from the title, so it outlasts edits."""
+    title = re.sub(r"[^a-z0-9]+", "_", form.study.name.lower()).lstrip("0123456789_")[:40].rstrip("_")
+    return f"{prefix}{title or 'beliefs'}{ending}"
+
+
+def problems(form: Form, prefix: str) -> Iterator[str]:
+    """Names that two fields share, and texts that no cell can hold."""
+    names = Counter(f"{prefix}{row.name}".casefold() for row in form.rows if row.type != "end group")
+    for name, count in names.items():
+        if count > 1 or name in _TAKEN_BY_THE_PLATFORMS:
+            yield f'the form needs the name "{name}" for a field of its own. Give the question another id.'
+    for row in _survey(form, prefix):
+        if any(len(str(cell)) > LONGEST_CELL for cell in row):
+            yield (
+                f'the field "{row[1]}" needs more than the {LONGEST_CELL:,} characters of a cell. '
+                "Split a long text across pages, or use fewer bins, arms or paid questions."
+            )
+
+
+def write_workbook(form: Form, path: Path, *, prefix: str, id: str, title: str, now: datetime) -> None:
+    """Save the form. Its version is the time, so that each export rises above the last."""
+    import xlsxwriter
+
+    settings = {
+        "form_title": " ".join(title.split()),
+        "form_id": id,
+        "version": f"{now:%y%m%d%H%M}",
+        "default_language": _language(form, form.study.languages[0]),
+        "instance_name": f"${{{prefix}respondent}}",
+    } | ({} if form.dialect is SURVEYCTO else {"style": "pages"})
+    sheets = {
+        "survey": _survey(form, prefix),
+        "choices": _choices(form, prefix),
+        "settings": [list(settings), list(settings.values())],
+    }
+    with xlsxwriter.Workbook(path, {"strings_to_formulas": False, "strings_to_urls": False}) as book:
+        heading = book.add_format({"bold": True, "bg_color": "#e3f1f2"})
+        for name, (header, *rows) in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 2)
+            sheet.set_column(0, len(header), 28)
+            sheet.write_row(0, 0, header, heading)
+            for number, row in enumerate(rows, 1):
+                for column, cell in enumerate(row):
+                    if cell != "":
+                        sheet.write_string(number, column, str(cell))
+
+
+def _language(form: Form, code: str) -> str:
+    return form_language(code) if form.dialect is SURVEYCTO else f"{form_language(code)} ({code})"
+
+
+def _headers(form: Form, column: str) -> list[str]:
+    name = form.dialect.headers.get(column, column)
+    if column not in _TRANSLATED:
+        return [name]
+    languages = [_language(form, code) for code in form.study.languages]
+    if form.dialect is SURVEYCTO:
+        return [name, *(f"{name}:{language}" for language in languages[1:])]
+    return [f"{name}::{language}" for language in languages]
+
+
+def _survey(form: Form, prefix: str) -> Sheet:
+    columns: Sequence[str] = (*_COLUMNS, "minimum_seconds") if form.dialect is SURVEYCTO else _COLUMNS
+    sheet: Sheet = [[header for column in columns for header in _headers(form, column)]]
+    for row in form.rows:
+        cells = {column: getattr(row, column) for column in columns} | {
+            "type": re.sub(r"^select_\w+ ", rf"\g<0>{prefix}", row.type),
+            "name": prefix + row.name,
+            "required": "yes" * row.required,
+        }
+        texts = (
+            (cell or [""] * len(form.study.languages)) if column in _TRANSLATED else [cell or ""]
+            for column, cell in cells.items()
+        )
+        sheet.append([str(text).replace("${", "${" + prefix) for each in texts for text in each])
+    return sheet
+
+
+def _choices(form: Form, prefix: str) -> Sheet:
+    header = ["list_name", "value" if form.dialect is SURVEYCTO else "name", *_headers(form, "label")]
+    lists = form.choices.items()
+    return [header, *([prefix + name, value, *labels] for name, each in lists for value, labels in each)]
