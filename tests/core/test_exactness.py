@@ -66,5 +66,7 @@ def test_generated_targets_have_their_shape(bins, seed):
     for target in (symmetric, skewed, bimodal, rough):
         assert (len(target), sum(target)) == (bins, pytest.approx(1))
     assert symmetric == pytest.approx(symmetric[::-1], abs=1.1e-4)
-    assert abs(sum(skewed[: bins // 2]) - 0.5) > 0.1
+    mean = sum(place * share for place, share in enumerate(skewed))
+    second, third = (sum(share * (place - mean) ** k for place, share in enumerate(skewed)) for k in (2, 3))
+    assert abs(third) / second**1.5 > 0.3
     assert bimodal[bins // 2] < min(max(bimodal[: bins // 2]), max(bimodal[bins // 2 :]))

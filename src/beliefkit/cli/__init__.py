@@ -7,11 +7,17 @@ from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
+from typer.models import CommandInfo
 
 from beliefkit.cli import commands
 from beliefkit.cli.common import fail
 from beliefkit.errors import BeliefkitError
 from beliefkit.version import __version__
+
+_IN_ORDER_OF_USE = (
+    *("demo", "init", "check", "audit", "plan", "simulate", "serve", "links", "export", "import"),
+    *("resolve", "pay", "verify", "data", "report"),
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -35,7 +41,13 @@ def build_app() -> typer.Typer:
     )
     for module in iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").register(app)
+    app.registered_commands.sort(key=_place_in_help)
     return app
+
+
+def _place_in_help(command: CommandInfo) -> int:
+    name = command.name or getattr(command.callback, "__name__", "")
+    return _IN_ORDER_OF_USE.index(name) if name in _IN_ORDER_OF_USE else len(_IN_ORDER_OF_USE)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from beliefkit.errors import InputError, quoted
 
 # The headings under which `--help` lists the commands.
 DESIGN, COLLECT, PAY, ANALYSE = "Design", "Collect", "Pay", "Analyse"
+SECONDS_BETWEEN_LINES = 2
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, or the folder it is in.")]
 DatabaseUrl = Annotated[
@@ -81,11 +83,21 @@ def _finite(value: object) -> object:
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A callback `(done, total)` that draws a bar on a terminal's standard error."""
+    """A callback `(done, total)` for standard error: a bar on a terminal, and a line every few seconds in a log."""
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    console, last = Console(stderr=True), time.monotonic()
+
+    def log(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            typer.echo(f"{label}: {done / max(total, 1):.0%}", err=True)
+
+    if not console.is_terminal:
+        yield log
+        return
+    with Progress(console=console, transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from beliefkit.errors import InputError, listed, quoted, suggestion
 from beliefkit.fieldwork.submission import Reading
 from beliefkit.platforms.contract import ImportOptions, Upload
+from beliefkit.platforms.dates import Dates
 from beliefkit.platforms.plain.long import widened
 from beliefkit.platforms.plain.rows import LOTTERY_DRAWS, PlainColumns, table_rows
 from beliefkit.study import Study
@@ -21,6 +22,8 @@ def read_plain(upload: Upload) -> Reading:
     rows = list(table_rows(table, names, {*columns.numeric, "(value)"}, coded))
     if options.bin or options.value:
         rows = widened(study, table.name, rows, options, reading)
+    times = (row.get(name, "") for _, row in rows for name in ("started_at", "finished_at"))
+    columns.dates = Dates(times, options.date_order)
     present = {name for _, row in rows for name in row} if rows else set(names)
     follow_up = present.isdisjoint(columns.answers) and not present.isdisjoint(
         [*columns.outcomes, *columns.draws, "paid"]

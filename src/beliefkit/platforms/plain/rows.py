@@ -1,11 +1,11 @@
 """From rows with the plain table's column names to submissions. Platforms' readers rename their columns to these."""
 
 from collections.abc import Collection, Iterator, Mapping
-from datetime import UTC, datetime
 
 from beliefkit.core.numbers import plain, whole
-from beliefkit.errors import InputError, quoted
 from beliefkit.fieldwork.submission import Submission
+from beliefkit.fieldwork.validation import at
+from beliefkit.platforms.dates import Dates
 from beliefkit.store.records import CheckResult
 from beliefkit.study import Study
 from beliefkit.study.fields import yes_or_no
@@ -23,6 +23,8 @@ class PlainColumns:
 
     def __init__(self, study: Study) -> None:
         self.study = study
+        self.dates = Dates([])
+        """Reads `started_at` and `finished_at`. A reader that has seen the whole file can put in a better one."""
         self.questions = [question for question in study.questions if question.takes_answer]
         self.beliefs = [question for question in study.questions if isinstance(question, Belief)]
         self.checks = [question.id for question in study.questions if isinstance(question, Check)]
@@ -45,8 +47,8 @@ class PlainColumns:
             arm=row.get("arm", "") if self.study.arms else "",
             language=row.get("language", ""),
             order=row.get("order", "").split() or None,
-            started_at=_time(row, "started_at"),
-            finished_at=_time(row, "finished_at"),
+            started_at=self._time(row, "started_at"),
+            finished_at=self._time(row, "finished_at"),
             paid=row.get("paid"),
             draws={name: row[name] for name in self.draws if row.get(name)},
             outcomes={q.id: row[f"{q.id}_outcome"] for q in self.beliefs if row.get(f"{q.id}_outcome")},
@@ -69,6 +71,10 @@ class PlainColumns:
                 if isinstance(check, Check) and check.on_failure == "end" and not result.passed:
                     submission.ending = "screened out"
         return submission
+
+    def _time(self, row: Mapping[str, str], column: str) -> float | None:
+        with at(column):
+            return self.dates.seconds(row.get(column, ""))
 
 
 def table_rows(
@@ -95,15 +101,3 @@ def _numbers(table: Table, column: str) -> list[str]:
         "" if text.casefold() in BLANKS else text if number != number else plain(number)
         for text, number in pairs
     ]
-
-
-def _time(row: Mapping[str, str], column: str) -> float | None:
-    if not row.get(column):
-        return None
-    try:
-        moment = datetime.fromisoformat(row[column])
-    except ValueError:
-        raise InputError(
-            f"{column} is {quoted(row[column])}. Write it as 2027-03-01 14:30, so that day and month are clear."
-        ) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -81,21 +81,28 @@ class Mimic(Drawn):
         return to_shares(heights)
 
     def read_answer(self, entered: Any) -> list[int]:
-        shares = super().read_answer(entered)
-        raw = self.heights == "raw" and self.input != "balls"
-        return self._millionths(self.weights(entered)) if raw else shares
+        """Millionths, whatever the input. A copy with balls still to place is an answer, worth what it shows."""
+        weights = self.weights(entered)
+        if self.input != "balls":
+            super().read_answer(entered)
+        elif not (0 < sum(weights) < self.beans and all(balls.denominator == 1 for balls in weights)):
+            weights = [Fraction(balls) for balls in super().read_answer(entered)]
+        return self._elicited(weights)
+
+    def _elicited(self, weights: list[Fraction]) -> list[int]:
+        if self.input != "balls":
+            return self._millionths(weights)
+        if sum(weights) == self.beans:
+            return to_shares(weights)
+        return [int(balls * SHARES / self.beans) for balls in weights]
 
     def accuracy(self, value: list[int]) -> Fraction:
         """The accuracy, from 0 to 1, of a stored answer."""
-        in_balls = self.input == "balls"
-        return accuracy(to_shares([Fraction(n) for n in value]) if in_balls else value, self.target_shares)
+        return accuracy(value, self.target_shares)
 
     def draft_accuracy(self, entered: Any) -> Fraction:
         """The accuracy of a drawing in progress. Balls that are not yet placed count for nothing."""
-        weights = self.weights(entered)
-        if self.input == "balls":
-            return accuracy([int(balls * SHARES / self.beans) for balls in weights], self.target_shares)
-        return accuracy(self._millionths(weights), self.target_shares)
+        return self.accuracy(self._elicited(self.weights(entered)))
 
     def chance(self, value: Any, outcome: Outcome) -> Fraction:
         return self.accuracy(value)
