@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from fractions import Fraction
 
 from sqlalchemy import Connection
 
@@ -148,9 +149,7 @@ class _Intake:
             if answer.state is not State.ANSWERED and isinstance(self.study.question(id), Belief):
                 self.result.not_answered[f"{id} {answer.state.value}"] += 1
         if self.study.payment and (shown is not None or submission.paid not in (None, "")):
-            amounts = {"shown": None if shown is None else rounded(shown, self.study.payment.currency)}
-            amounts["paid"] = None if submission.paid in (None, "") else stored.paid_fee + stored.paid_bonus
-            self._compare(stored, amounts)
+            self._compare(submission, stored, shown)
         return stored
 
     def _refuse_late_reports(self, submission: Submission, stored: Respondent, found: list[Change]) -> None:
@@ -165,11 +164,16 @@ class _Intake:
                     "the outcome was known, import it with --collected-earlier."
                 )
 
-    def _compare(self, respondent: Respondent, amounts: dict[str, Decimal | None]) -> None:
-        due = settle(self.study, respondent, self.common).total
+    def _compare(self, submission: Submission, respondent: Respondent, shown: Fraction | None) -> None:
+        settlement = settle(self.study, respondent, self.common)
+        due = settlement.fee if submission.fee_only else settlement.total
         if due is None:
             return
         self.result.payments_checked += 1
-        for kind, amount in amounts.items():
-            if amount is not None and amount != due:
+        amounts = {} if shown is None or submission.fee_only else {"shown": shown}
+        if submission.paid not in (None, ""):
+            so_far = respondent.paid_fee + respondent.paid_bonus
+            amounts["paid"] = exact(submission.paid if submission.fee_only else so_far)
+        for kind, given in amounts.items():
+            if (amount := rounded(given, settlement.currency)) != due:
                 self.result.differences.append(PaymentDifference(respondent.label, kind, amount, due))

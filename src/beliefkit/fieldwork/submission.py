@@ -55,6 +55,8 @@ class Submission:
     """The fee plus bonus that the platform worked out. `import` lists it if beliefkit gets another."""
     paid: Any = None
     """The money handed over at this visit. It enters the ledger."""
+    fee_only: bool = False
+    """Whether this visit hands over the fee alone, and leaves the bonus for a later one."""
 
 
 @dataclass

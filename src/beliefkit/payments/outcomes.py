@@ -25,5 +25,5 @@ def recorded_outcome(question: Scored, respondent: Respondent, common: Resolutio
 
 def closed_since(question: Question, respondent: Respondent | None, common: Resolutions) -> float | None:
     """When the question was first known to be resolved for this respondent, or None while it takes reports."""
-    resolution = common.get(question.id) or (respondent and respondent.outcomes.get(question.id))
-    return resolution.at if resolution else None
+    resolutions = (common.get(question.id), respondent.outcomes.get(question.id) if respondent else None)
+    return min((resolution.at for resolution in resolutions if resolution), default=None)

@@ -40,6 +40,8 @@ class Payment(Section):
     """The cards in the deck, or the faces of the spinner or of each die. Default: scale² or, for dice, scale."""
     lowest_face: Literal[0, 1] = 1
     """The lowest number printed on the device: 0 for dice marked 0–9."""
+    show_draw: Literal["spinner", "dice"] = "spinner"
+    """How a digital draw is shown to the respondent."""
     disclosure: Disclosure = "description"
     """What respondents are told: only that truth pays best, the rule in words, or the full chances."""
     if_void: Literal["prize", "nothing"] = "prize"

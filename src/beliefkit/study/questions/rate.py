@@ -32,7 +32,7 @@ class Rate(Probability):
     """How the report is paid."""
     about: str | None = None
     """The question of this study whose answers give the rate. Each respondent is left out of their own rate."""
-    counts: str | float | list[str | float] | None = None
+    counts: str | int | float | list[str | int | float] | None = None
     """The answer to `about` that is counted, or a list of them."""
     group_by: str | None = None
     """A question, an imported column or "arm". Respondents are compared with those who share its value."""
@@ -42,7 +42,7 @@ class Rate(Probability):
     """Score against the rate, or against one member drawn at random. Physical draws always use a member."""
 
     @property
-    def counted(self) -> list[str | float]:
+    def counted(self) -> list[str | int | float]:
         """The answers to `about` that count."""
         return self.counts if isinstance(self.counts, list) else [] if self.counts is None else [self.counts]
 

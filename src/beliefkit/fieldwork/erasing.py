@@ -1,0 +1,114 @@
+"""Erase respondents' data at their request."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from sqlalchemy import Connection
+
+from beliefkit.core.money import written
+from beliefkit.errors import InputError, RowErrors, quoted
+from beliefkit.payments.ledger import Account
+from beliefkit.payments.outcomes import Resolutions
+from beliefkit.payments.settlement import settle
+from beliefkit.store.database import DatabaseSource
+from beliefkit.store.erasure import erased_labels, forget_small_groups, remove_respondents, scrub
+from beliefkit.store.reading import common_outcomes, respondents_by_label
+from beliefkit.store.records import Respondent
+from beliefkit.store.studies import open_database
+from beliefkit.study import Study, StudySource, load_study
+from beliefkit.study.questions import Rate
+
+
+@dataclass
+class Erasure:
+    """What `erase` did, or would do."""
+
+    respondents: list[str]
+    already_erased: list[str]
+    answers: int
+    paid: Decimal
+    """What they had been paid. It stays in the ledger, without their ids."""
+    unpaid: dict[str, str]
+    """The claim that each gives up, in words."""
+    frozen_rates: list[str]
+    """The frozen rates in which they still count, so that no one else's payment changes."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def erase(
+    study: StudySource,
+    respondents: Iterable[str],
+    *,
+    unpaid: bool = False,
+    allow_return: bool = False,
+    dry_run: bool = False,
+    db: DatabaseSource = None,
+) -> Erasure:
+    """Delete everything that is stored about these respondents, for good: all of them, or none.
+
+    Someone who is owed money, or whose bonus is pending, is refused unless `unpaid` is set. An erased id cannot
+    enrol or be imported again, unless `allow_return` is set; then not even a hash of it is kept.
+    """
+    study = load_study(study)
+    labels = list(dict.fromkeys([respondents] if isinstance(respondents, str) else respondents))
+    if not labels:
+        raise InputError("no respondent was named. Give their ids, as the `respondent` column has them.")
+    with open_database(study, db) as database:
+        with database.reading() if dry_run else database.writing() as connection:
+            people, result = _look_up(connection, study, labels)
+            if result.unpaid and not unpaid:
+                raise RowErrors(
+                    [f"{quoted(label)} {claim}." for label, claim in result.unpaid.items()],
+                    "Pay them first, with `beliefkit pay --record`, or add --unpaid to erase them as they are.",
+                )
+            if people and not dry_run:
+                remove_respondents(connection, people, time.time(), may_return=allow_return)
+                forget_small_groups(connection, {rate.id: rate.min_group for rate in _rates(study)})
+        if database.is_sqlite and not dry_run and not scrub(database):
+            result.warnings.append(
+                f"{database.name} was too busy or its disk too full to rewrite it, so deleted bytes may linger "
+                "in the file. Run this command again later."
+            )
+    return result
+
+
+def _look_up(connection: Connection, study: Study, labels: list[str]) -> tuple[list[Respondent], Erasure]:
+    found, gone = respondents_by_label(connection, labels), erased_labels(connection, labels)
+    if unknown := [label for label in labels if label not in found and label not in gone]:
+        raise RowErrors(
+            [f"{quoted(label)} is not a respondent of this study." for label in unknown],
+            "Give each id exactly as the `respondent` column has it.",
+        )
+    people, common = list(found.values()), common_outcomes(connection)
+    return people, Erasure(
+        respondents=list(found),
+        already_erased=[label for label in labels if label not in found],
+        answers=sum(len(each.answers) for each in people),
+        paid=sum((each.paid_fee + each.paid_bonus for each in people), Decimal(0)),
+        unpaid={each.label: claim for each in people if (claim := _claim(study, each, common))},
+        frozen_rates=[rate.id for rate in _rates(study) if _counts_in(rate, people, common)],
+    )
+
+
+def _claim(study: Study, respondent: Respondent, common: Resolutions) -> str:
+    if study.payment is None or respondent.kind == "preview":
+        return ""
+    account = Account(respondent, settle(study, respondent, common))
+    claims = [f"is owed {written(account.owed, study.payment.currency)}"] if account.owed > 0 else []
+    if account.settlement.status == "pending":
+        claims.append(f"has a bonus that is {account.settlement.note}")
+    return ", and ".join(claims)
+
+
+def _rates(study: Study) -> list[Rate]:
+    return [question for question in study.questions if isinstance(question, Rate) and question.about]
+
+
+def _counts_in(rate: Rate, people: list[Respondent], common: Resolutions) -> bool:
+    """Whether any of them was a member at the last freeze, which gave each member an outcome of their own."""
+    frozen = common.get(rate.id)
+    if frozen is None or frozen.groups is None:
+        return False
+    return any(rate.id in each.outcomes and each.outcomes[rate.id].id > frozen.id for each in people)
