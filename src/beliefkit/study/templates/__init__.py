@@ -15,12 +15,17 @@ def templates() -> dict[str, str]:
 
 
 def init_study(folder: str | PathLike[str], template: str = "default") -> Path:
-    """Write `study.toml` into a folder from a template, and return its path. An existing study is never replaced."""
+    """Write `study.toml` into a folder from a template, and return its path. An existing study is never replaced.
+
+    Beside it goes `study.schema.json`, with which an editor can complete and check the keys.
+    """
     if template not in templates():
         raise InputError(f"{quoted(template)} is not a template. {suggestion(template, templates())}")
     file = Path(folder) / "study.toml"
     if file.exists():
         raise InputError(f"{file} exists already, and was left as it is. Choose another folder.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes((_FOLDER / f"{template}.toml").read_bytes())
+    schema = _FOLDER.parent / "study.schema.json"
+    file.with_name(schema.name).write_bytes(schema.read_bytes())
+    file.write_bytes(f"#:schema ./{schema.name}\n".encode() + (_FOLDER / f"{template}.toml").read_bytes())
     return file
