@@ -16,7 +16,7 @@ from sqlalchemy.exc import IntegrityError
 
 from beliefkit.errors import BeliefkitError, InputError
 from beliefkit.store import schema
-from beliefkit.store.database import DATABASE_FORMAT, Database, DatabaseUnavailable
+from beliefkit.store.database import DATABASE_FORMAT, FORMAT_TABLE, Database, DatabaseUnavailable
 from beliefkit.store.database import database_url as address
 from tests.databases import free_port
 
@@ -46,7 +46,9 @@ def count_settings(connection):
 
 def test_the_migrations_build_the_tables_that_the_schema_describes(database_url):
     with connect(database_url) as database, database.reading() as connection:
-        context = MigrationContext.configure(connection, opts={"compare_type": True})
+        context = MigrationContext.configure(
+            connection, opts={"compare_type": True, "version_table": FORMAT_TABLE}
+        )
         assert compare_metadata(context, schema.metadata) == []
         # Alembic does not compare constraints that have no name.
         for table in schema.metadata.tables.values():
@@ -73,12 +75,12 @@ def test_servers_that_start_together_on_a_new_database_all_open_it(database_url)
         server.stdin.close()
     assert [(server.stdout.read(), server.wait()) for server in servers] == [("", 0)] * 3
     with connect(database_url) as database, database.reading() as connection:
-        assert connection.scalars(text("SELECT * FROM alembic_version")).all() == [DATABASE_FORMAT]
+        assert connection.scalars(text(f"SELECT * FROM {FORMAT_TABLE}")).all() == [DATABASE_FORMAT]
 
 
 def test_a_database_from_a_newer_beliefkit_is_refused(database_url):
     with connect(database_url) as database, database.writing() as connection:
-        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        connection.execute(text(f"UPDATE {FORMAT_TABLE} SET version_num = '9999'"))
     with pytest.raises(InputError, match="format 9999, which needs a newer beliefkit"):
         connect(database_url)
 
@@ -151,3 +153,23 @@ def test_sqlite_syncs_its_log_at_every_commit(tmp_path):
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
     with closing(sqlite3.connect(tmp_path / "study.sqlite")) as file:
         assert file.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
+def test_a_write_to_a_file_that_was_taken_away_is_not_reported_as_stored(tmp_path):
+    with connect(tmp_path / "study.sqlite") as database:
+        (tmp_path / "study.sqlite").rename(tmp_path / "moved.sqlite")
+        with pytest.raises(DatabaseUnavailable, match="deleted, moved"), database.writing() as connection:
+            add_setting(connection, "lost")
+
+
+def test_a_role_that_may_not_make_tables_is_told_so(postgres, postgres_url):
+    postgres.execute("CREATE ROLE visitor LOGIN")
+    with pytest.raises(DatabaseUnavailable, match="permission denied") as caught:
+        connect(postgres_url.replace("tests@", "visitor@") + "?password=hunter2")
+    assert "hunter2" not in str(caught.value)
+
+
+def test_an_empty_postgresql_database_is_not_taken_for_a_study_without_answers(postgres_url):
+    with pytest.raises(InputError, match="there is no database at"):
+        connect(postgres_url, create=False)

@@ -1,5 +1,7 @@
 """Opening a SQLite or PostgreSQL database, and its transactions."""
 
+import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike, fspath
@@ -8,14 +10,20 @@ from typing import Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from beliefkit.errors import BeliefkitError, InputError
 
 DATABASE_FORMAT = "0001"
+FORMAT_TABLE = "beliefkit_format"
+"""Where Alembic keeps the format. Under its usual name, another program's database could pass for ours."""
 DatabaseSource = str | PathLike[str] | None
 """A SQLite file, a `sqlite:///` or `postgresql://` address, or None for the file beside the study."""
 
 _LOCK = 0x62656C69  # Any number that all beliefkit processes on one PostgreSQL database share.
+_PATIENCE_SECONDS = 30
+_POSTGRESQL_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8"}
+_OUT_OF_REACH = ("42501", "42P01")  # PostgreSQL's codes for "not permitted" and "no such table".
 
 
 class DatabaseUnavailable(BeliefkitError):
@@ -34,9 +42,11 @@ def database_url(db: DatabaseSource, study_path: Path) -> URL:
             "--db is not a valid address. Write postgresql://USER@HOST/NAME, or a file."
         ) from None
     if url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
+        return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **url.query})
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise InputError(f"--db {url} is not supported. Give a SQLite file or a postgresql:// address.")
+        raise InputError(
+            f"--db {url.set(query={})} is not supported. Give a SQLite file or a postgresql:// address."
+        )
     return url
 
 
@@ -45,21 +55,21 @@ class Database:
 
     def __init__(self, url: URL, *, create: bool = True) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.name = str(url.database if self.is_sqlite else url.set(drivername="postgresql"))
-        if self.is_sqlite and not create and not Path(self.name).is_file():
-            raise InputError(
-                f"there is no database at {self.name}. Collect answers first, with serve, import or "
-                "simulate, or name the database with --db."
-            )
+        # A password can stand before the @, where `str` hides it, or in the query.
+        self.name = str(url.database if self.is_sqlite else url.set(drivername="postgresql", query={}))
+        self._path = Path(self.name).absolute()
+        if self.is_sqlite and not create and not self._path.is_file():
+            raise self._missing()
         try:
-            self.engine = create_engine(url, pool_pre_ping=not self.is_sqlite)
+            self.engine = create_engine(url, pool_pre_ping=not self.is_sqlite, pool_timeout=_PATIENCE_SECONDS)
         except ModuleNotFoundError:
             raise InputError('PostgreSQL needs its driver. Run: pip install "psycopg[binary]"') from None
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "connect", _configure_sqlite if self.is_sqlite else _configure_postgresql)
+        self._file: int | None = None
         try:
-            self._migrate()
-        except BeliefkitError:
+            self._migrate(create)
+            self._file = self._file_number()
+        except BaseException:
             self.close()
             raise
 
@@ -71,6 +81,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    @property
+    def address(self) -> str:
+        """What another process gives as `db` to open the same database. It holds the password."""
+        return str(self._path) if self.is_sqlite else self.engine.url.render_as_string(hide_password=False)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -93,35 +108,69 @@ class Database:
                 lock = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
                 connection.execute(select(lock(_LOCK)))
             yield connection
+        # SQLite goes on committing to a file that has been deleted, where no one will find it.
+        if self._file is not None and self._file_number() != self._file:
+            raise DatabaseUnavailable(
+                f"the database {self.name} was deleted, moved or replaced while in use. Put it back, or restart."
+            )
+
+    def maintain(self, statement: str) -> Any:
+        """The first value that a SQLite statement gives, run outside any transaction."""
+        with self._transaction() as connection:
+            result = connection.exec_driver_sql(statement)
+            return result.scalar() if result.returns_rows else None
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
         try:
             with self.engine.begin() as connection:
                 yield connection
-        except (IntegrityError, ProgrammingError, DataError):
-            raise
+        except NoFreeConnection as error:
+            raise DatabaseUnavailable(f"the database {self.name} is too busy to answer.") from error
         except DBAPIError as error:
+            is_ours = isinstance(error, IntegrityError | ProgrammingError | DataError)
+            if is_ours and getattr(error.orig, "sqlstate", None) not in _OUT_OF_REACH:
+                raise
             reason = str(error.orig).strip().splitlines()[0]
             raise DatabaseUnavailable(f"the database {self.name} cannot be used: {reason}") from error
 
-    def _format(self, connection: Connection) -> str | None:
-        tables = inspect(connection).get_table_names()
-        if "alembic_version" in tables:
-            return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
+    def _file_number(self) -> int | None:
+        """What tells the SQLite file from another of the same name."""
+        try:
+            return self._path.stat().st_ino if self.is_sqlite else None
+        except OSError:
+            return None
+
+    def _missing(self) -> InputError:
+        return InputError(
+            f"there is no database at {self.name}. Collect answers first, with serve, import or "
+            "simulate, or name the database with --db."
+        )
+
+    def _format(self) -> str | None:
+        with self.reading() as connection:
+            tables = inspect(connection).get_table_names()
+            if FORMAT_TABLE in tables:
+                return str(connection.scalar(text(f"SELECT version_num FROM {FORMAT_TABLE}")))
         if tables:
             raise InputError(
                 f"{self.name} holds another program's tables. Give beliefkit a database of its own."
             )
         return None
 
-    def _migrate(self) -> None:
-        with self.reading() as connection:
-            found = self._format(connection)
+    def _migrate(self, create: bool) -> None:
+        found = self._format()
+        if found is None and not create:
+            raise self._missing()
+        if found is not None and not (found.isdigit() and found <= DATABASE_FORMAT):
+            raise InputError(
+                f"{self.name} has format {found}, which needs a newer beliefkit: this one reads formats up to "
+                f"{DATABASE_FORMAT}. Upgrade beliefkit. The database was not changed."
+            )
+        if self.is_sqlite:
+            self._write_ahead()
         if found == DATABASE_FORMAT:
             return
-        if found is not None and not (found.isdigit() and found < DATABASE_FORMAT):
-            raise InputError(f"{self.name} has format {found}, which needs a newer beliefkit. Upgrade it.")
         from alembic.command import upgrade
         from alembic.config import Config
 
@@ -131,9 +180,33 @@ class Database:
             config.attributes["connection"] = connection
             upgrade(config, "head")
 
+    def _write_ahead(self) -> None:
+        """Let readers and the writer overlap. This changes the file, so it waits until that is known to be ours."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            try:
+                self.maintain("PRAGMA journal_mode=WAL")
+            except DatabaseUnavailable as error:
+                # Of two processes that switch at once, SQLite turns one away without its usual wait.
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+            else:
+                return
 
-def _configure_sqlite(connection: Any, _: object) -> None:
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # Transactions begin explicitly, in `reading` and `writing`.
-    # FULL syncs the log at every commit: what the server confirms survives a power cut.
-    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    # FULL syncs the log at every commit: what the server confirms survives a power cut. macOS needs fullfsync too.
+    for pragma in (
+        f"busy_timeout={_PATIENCE_SECONDS * 1000}",
+        "synchronous=FULL",
+        "fullfsync=ON",
+        "foreign_keys=ON",
+    ):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _configure_postgresql(connection: Any, _: object) -> None:
+    connection.execute(f"SET lock_timeout = '{_PATIENCE_SECONDS}s'")
+    connection.commit()

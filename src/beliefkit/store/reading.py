@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, func, select
 
@@ -13,6 +13,12 @@ from beliefkit.study.questions import State
 
 BATCH = 1000
 _IN_DATA = schema.respondents.c.kind != "preview"
+T = TypeVar("T")
+
+
+def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """A list in parts that each fit into one query."""
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
 def count_respondents(connection: Connection) -> int:
@@ -37,7 +43,7 @@ def all_respondents(connection: Connection) -> Iterator[Respondent]:
 def respondents_by_label(connection: Connection, labels: Sequence[str]) -> dict[str, Respondent]:
     """Those of these respondents that are stored."""
     column = schema.respondents.c.label
-    parts = (labels[start : start + BATCH] for start in range(0, len(labels), BATCH))
+    parts = in_batches(labels)
     return {each.label: each for part in parts for each in find_respondents(connection, column.in_(part))}
 
 

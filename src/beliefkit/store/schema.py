@@ -151,3 +151,9 @@ ledger = _table(
     Column("currency", Text, nullable=False),
     UniqueConstraint("respondent_id", "sequence"),
 )
+
+# One row for each erased respondent, tied to nothing else. `erasure.py` says what the fingerprint is for.
+erasures = _table("erasures", Column("fingerprint", Text, unique=True))
+
+OWN_RECORDS = (answers, edits, events, outcomes)
+"""The tables whose rows go when their respondent does. The ledger's rows stay, without a name."""

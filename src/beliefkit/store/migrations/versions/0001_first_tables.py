@@ -85,3 +85,4 @@ def upgrade() -> None:
         *(needed(name, sa.Text) for name in ("batch", "fee", "bonus", "currency")),
         sa.UniqueConstraint("respondent_id", "sequence"),
     )
+    create("erasures", sa.Column("fingerprint", sa.Text, unique=True))
