@@ -17,6 +17,7 @@ from beliefkit.store.records import Respondent
 from beliefkit.study import NO_ARM, Study
 from beliefkit.study.questions import Belief, Distribution, Drawn, Mimic, Probability, Rate, Scored
 from beliefkit.study.sections import Payment
+from beliefkit.study.wording import Words
 
 Json = dict[str, Any]
 
@@ -87,6 +88,15 @@ def lottery_json(lottery: Lottery, currency: str) -> Json:
         "winning": floor(lottery.chance * DIGITAL_FACES) if is_digital else None,
         "won": lottery.won,
     }
+
+
+def draw_json(lottery: Lottery, words: Words, look: str = "spinner") -> Json | None:
+    """The `data-draw` of a `<belief-draw>` element, or None where there was no digital draw to watch."""
+    shown = lottery_json(lottery, words.currency)
+    if shown["winning"] is None or lottery.note:
+        return None
+    wording = {key: text for key, text in words.area("incentives").items() if key.startswith("show_")}
+    return {"lottery": shown, "look": look, "wording": wording, "language": words.language}
 
 
 def _outcome(outcome: Outcome) -> Json:

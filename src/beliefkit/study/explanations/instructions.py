@@ -47,12 +47,15 @@ def truth_statement(questions: Sequence[Scored], words: Words) -> str:
     return say(words, "truth_cash" if any(question.is_cash for question in beliefs) else "truth")
 
 
-def explain(study: "Study", arm: str, words: Words, *, by_hand: bool = False) -> Explanation:
+def explain(
+    study: "Study", arm: str, words: Words, pages: Sequence[str] | None = None, *, by_hand: bool = False
+) -> Explanation:
     """The instructions and the worked example for one arm.
 
+    `pages` narrows them to the questions that one respondent was given.
     Pass `by_hand` for a form that plays a digital study by its own random numbers, as an XLSForm does.
     """
-    payment, paid, title = study.payment, study.paid_questions(arm), say(words, "title")
+    payment, paid, title = study.payment, study.paid_questions(arm, pages), say(words, "title")
     fee = [say(words, "fee", fee=words.money(payment.fee))] if payment and payment.fee else []
     if payment is None or not paid:
         return Explanation(title, fee + list(_check_terms(study, arm, words)))

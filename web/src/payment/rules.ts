@@ -1,0 +1,97 @@
+// The copy of core/rules, and of how each type of question applies them.
+import {
+  type Fraction,
+  fraction,
+  ONE,
+  oneMinus,
+  over,
+  plus,
+  squaredGap,
+  total,
+  wholeRoot,
+  ZERO,
+} from "./fraction";
+import { SHARES } from "./shares";
+import { type Answer, DIGITAL_FACES, type Mimic, type Outcome, type Question } from "./terms";
+
+/** What is at stake once the outcome is known. Two dice need the `event` that the bet is on. */
+export interface Bet {
+  chance: Fraction;
+  event?: { report: Fraction; happened: boolean };
+}
+
+/** Draws a number from 1 to `faces` before the lottery. */
+export type PickFirst = (name: string, faces: number) => number;
+
+const miss = (report: Fraction, happened: boolean) => squaredGap(report, happened ? ONE : ZERO);
+const binarized = (report: Fraction, happened: boolean) => oneMinus(miss(report, happened));
+
+const EVENT_RULES: Record<string, (report: Fraction, happened: boolean) => Fraction> = {
+  binarized,
+  "quadratic-cash": binarized,
+  matching: (report, happened) => plus(happened ? report : ZERO, over(binarized(report, false), 2)),
+  "field-guide-squared": (report, happened) => miss(report, !happened),
+  "field-guide-linear": (report, happened) => (happened ? report : oneMinus(report)),
+};
+
+const squares = (shares: bigint[]) => total(shares.map((share) => share * share));
+
+const DISTRIBUTION_RULES: Record<string, (shares: bigint[], outcome: number) => Fraction> = {
+  quadratic(shares, outcome) {
+    const sum = total(shares);
+    return fraction(sum * sum + 2n * sum * shares[outcome] - squares(shares), 2n * sum * sum);
+  },
+  ranked(shares, outcome) {
+    const sum = total(shares);
+    let below = 0n;
+    const gaps = shares.slice(0, -1).map((share, edge) => {
+      below += share;
+      return outcome <= edge ? sum - below : below;
+    });
+    return oneMinus(fraction(squares(gaps), sum * sum * BigInt(gaps.length)));
+  },
+  spherical(shares, outcome) {
+    const root = wholeRoot((shares[outcome] * BigInt(DIGITAL_FACES)) ** 2n / squares(shares));
+    return fraction(root, DIGITAL_FACES);
+  },
+};
+
+export function eventBet(rule: string, report: Fraction, happened: boolean): Bet {
+  return { chance: EVENT_RULES[rule](report, happened), event: { report, happened } };
+}
+
+export const distributionChance = (rule: string, shares: number[], outcome: number) =>
+  DISTRIBUTION_RULES[rule](shares.map(BigInt), outcome);
+
+/** 1 − Σ|copy − target|, and at least 0. */
+export function accuracy({ target }: Mimic, copy: number[]): Fraction {
+  const distance = copy.reduce((sum, share, bin) => sum + Math.abs(share - target[bin]), 0);
+  return fraction(Math.max(0, SHARES - distance), SHARES);
+}
+
+/** The bet that a stored answer makes, given an outcome that is not void. */
+export function betOf(
+  question: Exclude<Question, Mimic>,
+  answer: Answer,
+  outcome: Outcome,
+  pick: PickFirst,
+  byHand: boolean,
+): Bet {
+  const value = outcome.value as number;
+  if (question.type === "distribution") {
+    const shares = answer as number[];
+    if (!byHand || question.rule !== "ranked") {
+      return { chance: distributionChance(question.rule, shares, value) };
+    }
+    const edge = pick("edge", question.bins - 1);
+    const below = (bins: number) => total(shares.slice(0, bins).map(BigInt));
+    return eventBet("binarized", fraction(below(edge), below(question.bins)), value < edge);
+  }
+  const report = fraction(answer as number, question.scale);
+  if (question.type === "binary") return eventBet(question.rule, report, value === 1);
+  const members = outcome.of ?? 1;
+  if (question.against === "rate" && (question.cash || !byHand)) {
+    return { chance: oneMinus(squaredGap(report, fraction(value, members))) };
+  }
+  return eventBet(question.rule, report, pick("member", members) <= value);
+}

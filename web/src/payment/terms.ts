@@ -1,0 +1,92 @@
+// The three shapes that payments/terms.py writes. Money and chances are text, so that they stay exact.
+
+/** The faces of every digital lottery. */
+export const DIGITAL_FACES = 1e12;
+
+export interface Device {
+  reading: "one draw" | "two dice" | "tens and units";
+  faces: number;
+  lowest: number;
+}
+
+interface Paid {
+  id: string;
+  rule: string;
+  prize: string;
+  cash: boolean;
+}
+
+interface Belief extends Paid {
+  own_outcome: boolean;
+  /** The balls for "yes" and "no", or for each bin. Empty without an urn. */
+  urn: number[];
+  device: Device;
+}
+
+interface Drawn {
+  bins: number;
+  /** How many balls there are, if that is the input. */
+  balls: number | null;
+}
+
+export type Binary = Belief & { type: "binary"; scale: number };
+export type Rate = Belief & { type: "rate"; scale: number; against: "rate" | "member"; rate_known: boolean };
+export type Distribution = Belief & Drawn & { type: "distribution"; beans: number };
+export type Mimic = Paid & Drawn & { type: "mimic"; target: number[]; raw: boolean };
+export type Question = Binary | Rate | Distribution | Mimic;
+
+export interface Terms {
+  currency: string;
+  places: number;
+  fee: string;
+  pay: "one" | "average" | "all";
+  if_void: "prize" | "nothing";
+  questions: Question[];
+}
+
+/** An event's 1 or 0, a bin from 0, or a count out of `of`. A void outcome has no value. */
+export interface Outcome {
+  value: number | null;
+  of: number | null;
+  text: string;
+}
+
+/** A step of the scale, or whole shares by bin. */
+export type Answer = number | number[];
+
+/** What one respondent's payment follows from. */
+export interface PaymentRecord {
+  secret: string;
+  nonce: string;
+  answers: Record<string, Answer | null>;
+  outcomes: Record<string, Outcome>;
+  /** Whether the lottery is played by the recorded `draws` rather than from the secret. */
+  by_hand?: boolean;
+  draws?: Record<string, number | string>;
+  /** Whether a failed check ended their bonus. */
+  unpaid?: boolean;
+}
+
+export interface Lottery {
+  question: string;
+  prize: string;
+  cash: boolean;
+  /** The chance of the prize or, under a cash rule, the share of it. */
+  chance: string;
+  note: string;
+  first_draws: Record<string, number>;
+  numbers: number[];
+  /** The highest digital draw that wins outright. Null where there was no digital draw. */
+  winning: number | null;
+  won: boolean | null;
+}
+
+export interface Settlement {
+  status: "settled" | "pending";
+  question: string;
+  lotteries: Lottery[];
+  averaged: Lottery[];
+  fee: string;
+  bonus: string | null;
+  total: string | null;
+}
