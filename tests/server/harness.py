@@ -55,7 +55,9 @@ def page_data(page):
 
 def page_text(page):
     """What a person reads on a page."""
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.split("<main>")[1])).split())
+    return " ".join(
+        html.unescape(re.sub(r"<noscript>.*?</noscript>|<[^>]*>", " ", page.split("<main>")[1])).split()
+    )
 
 
 @dataclass

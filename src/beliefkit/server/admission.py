@@ -1,5 +1,6 @@
 """Who may start, and enrolling them."""
 
+import logging
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from random import SystemRandom
@@ -13,13 +14,20 @@ from beliefkit.server.keys import token_hash
 from beliefkit.server.messages import Arrival, DeviceKind
 from beliefkit.server.refusals import Refusal
 from beliefkit.server.site import Site
-from beliefkit.store.live import has_label, respondent_with_token
-from beliefkit.store.reading import common_outcomes, respondents_by_label
+from beliefkit.store.erasure import erased_labels
+from beliefkit.store.live import (
+    count_turned_out,
+    last_version_given,
+    respondent_with_label,
+    respondent_with_token,
+)
+from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Kind, Respondent
-from beliefkit.store.studies import require_room_for
+from beliefkit.store.studies import require_compatible, require_room_for
 from beliefkit.study import Study
 from beliefkit.study.questions import Comprehension, Incentives, Question, Scored
 
+log = logging.getLogger("beliefkit.server")
 _RANDOM = SystemRandom()
 
 
@@ -30,6 +38,8 @@ class Visitor:
     label: str
     kind: Kind
     device: DeviceKind
+    session: str | None = None
+    """Prolific's id for this person's one submission."""
 
 
 def device_kind(user_agent: str, claimed: DeviceKind = "computer") -> DeviceKind:
@@ -55,16 +65,20 @@ def identify(site: Site, arrival: Arrival, user_agent: str) -> Visitor:
         raise Refusal("bad_link")
     if not arrival.id:
         raise Refusal("needs_id")
-    return Visitor(arrival.id, "live", device)
+    return Visitor(arrival.id, "live", device, arrival.panel.get("SESSION_ID"))
 
 
 def returning(site: Site, connection: Connection, visitor: Visitor) -> Respondent | None:
     """The visitor's records, if they have started before."""
-    if not has_label(connection, visitor.label):
+    respondent = respondent_with_label(connection, visitor.label)
+    if respondent is None:
+        if erased_labels(connection, [visitor.label]):
+            raise Refusal("taken_part")
         return None
-    respondent = respondents_by_label(connection, [visitor.label])[visitor.label]
     is_ours = respondent_with_token(connection, token_hash(site.keys.token(respondent))) is not None
-    if not is_ours or respondent.kind != visitor.kind:
+    # Others may know a panel id. Where the link also had a session id, it takes both to resume.
+    same_session = respondent.covariates.get("SESSION_ID") in (None, visitor.session)
+    if not (is_ours and same_session and respondent.kind == visitor.kind):
         raise Refusal("taken_part")
     return respondent
 
@@ -85,13 +99,22 @@ def require_open(site: Site, connection: Connection, visitor: Visitor, common: R
     all_resolved = beliefs and all(closed_since(question, None, common) for question in beliefs)
     if all_resolved or (rules.closes and now > moment(rules.closes, time.max).timestamp()):
         raise Refusal("study_closed")
-    if rules.quota and arm_counts(connection, "live").total() >= rules.quota:
+    if rules.quota and _is_full(connection, rules.quota):
         raise Refusal("full")
     try:
         require_room_for(connection, "live")
+        # Another server may be running another version of the study file.
+        if last_version_given(connection) not in (None, site.version):
+            require_compatible(connection, site.study)
     except InputError as error:
-        raise Refusal("not_open", str(error)) from None
+        log.error("A visitor was turned away: %s", error)
+        raise Refusal("not_open") from None
     require_device(site.study, visitor.kind, visitor.device)
+
+
+def _is_full(connection: Connection, quota: int) -> bool:
+    started = arm_counts(connection, "live").total()
+    return started >= quota and started - count_turned_out(connection) >= quota
 
 
 def moment(given: datetime | date, time_of_day: time) -> datetime:
@@ -135,7 +158,8 @@ def admit(site: Site, arrival: Arrival, user_agent: str) -> Respondent:
         respondent.started_at = now - min(arrival.ms / 1000, 86_400) if first else now
         with site.appender(connection, respondent.started_at) as records:
             records.respondent(respondent, token_hash(site.keys.token(respondent)))
-            records.event(respondent, "covariates", {"device_kind": visitor.device, **arrival.panel})
+            panel = arrival.panel if study.recruitment.link == "panel" else {}
+            records.values(respondent, "covariates", {"device_kind": visitor.device, **panel})
             if first:
                 records.event(respondent, "shown", key=first.id)
         return respondent

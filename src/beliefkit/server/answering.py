@@ -22,7 +22,7 @@ def submit(site: Site, token: str, message: Submit) -> None:
         if progress.has_left(page) or respondent.ending:
             raise Refusal("conflict", "This page has already been answered, and the first answer stands.")
         if message.nonce and not respondent.nonce:
-            progress.records.event(respondent, "nonce", message.nonce)
+            progress.records.nonce(respondent, message.nonce)
         if message.timed_out:
             if page.time_limit is None or progress.seconds_on(page) < page.time_limit:
                 raise Refusal("too_early", "The page's time has not run out.")
@@ -31,7 +31,7 @@ def submit(site: Site, token: str, message: Submit) -> None:
             if message.entered is not None:
                 raise Refusal("question_closed")
             progress.leave(page, State.SKIPPED, None, progress.seconds_on(page))
-        elif message.version not in (None, site.version):
+        elif message.version is not None and _has_changed(site, progress, page, message.version):
             raise Refusal("outdated")
         else:
             _answer(progress, page, message, _seconds_taken(progress, page, message))
@@ -63,6 +63,12 @@ def _is_resend(progress: Progress, page: Question, message: Submit) -> bool:
     if page.id in respondent.answers:
         return bool(respondent.answers[page.id].entered == message.entered)
     return page.id in respondent.passed
+
+
+def _has_changed(site: Site, progress: Progress, page: Question, version: int) -> bool:
+    """Whether the page differs from the one that was shown. Edits elsewhere in the study file do not matter."""
+    then, arm = site.study_at(progress.records.connection, version), progress.respondent.arm
+    return then is None or arm not in then.arm_ids or page not in then.pages(arm)
 
 
 def _seconds_taken(progress: Progress, page: Question, message: Submit) -> float:

@@ -22,7 +22,7 @@ from beliefkit.server.views import current_view
 from beliefkit.store.database import DatabaseUnavailable
 
 log = logging.getLogger("beliefkit.server")
-_SAVED = Saved().model_dump_json().encode()
+_SAVED = b'{"saved":true}'
 _HEADERS = [
     (b"content-type", b"application/json"),
     (b"cache-control", b"no-store"),
@@ -81,11 +81,12 @@ class Api:
         self.per_address.spend(caller.address)
         return await self.site.run(current_view, self.site, caller.token, request.language, caller.user_agent)
 
-    async def edits(self, caller: Caller, edits: Edits) -> None:
+    async def edits(self, caller: Caller, edits: Edits) -> Saved | None:
         """Store edits. The reply comes once they are on disk."""
         if not self.writer.knows(caller.token, edits.page):
             self.per_address.spend(caller.address)
-        await self.writer.save(caller.token, edits)
+        in_time = await self.writer.save(caller.token, edits)
+        return None if in_time else Saved(late=True)
 
     async def answer(self, caller: Caller, message: Submit) -> None:
         """Store the answer to a page, and move on. The reply comes once it is on disk."""

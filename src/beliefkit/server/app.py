@@ -4,6 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+import orjson
 from sqlalchemy import select
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp
 
 from beliefkit.server.api import Api
 from beliefkit.server.assets import static_file
+from beliefkit.server.ending import receipt_of
 from beliefkit.server.entrance import entrance, language_of
 from beliefkit.server.guard import Guard
 from beliefkit.server.openapi import describe
@@ -46,6 +48,11 @@ def create_app(site: Site, *, password: str | None = None, routes: Sequence[Base
         view = await site.run(current_view, site, token, language, request.headers.get("user-agent", ""))
         return HTMLResponse(view.html)
 
+    async def own_receipt(request: Request) -> Response:
+        receipt = await site.run(receipt_of, site, request.path_params["token"])
+        download = {"content-disposition": 'attachment; filename="receipt.json"'}
+        return Response(orjson.dumps(receipt, option=orjson.OPT_INDENT_2), 200, download, "application/json")
+
     def health(_: Request) -> Response:
         try:
             with site.database.reading() as connection:
@@ -69,6 +76,7 @@ def create_app(site: Site, *, password: str | None = None, routes: Sequence[Base
         routes=[
             Route("/", study_link, middleware=compressed),
             Route("/r/{token}", own_page, middleware=compressed),
+            Route("/r/{token}/receipt.json", own_receipt),
             Route("/static/{name}", static_file),
             Route("/health", health),
             Route("/openapi.json", lambda _: JSONResponse(describe(api.endpoints))),

@@ -49,8 +49,8 @@ class EditWriter:
         """Whether edits on this page can be taken without reading the database."""
         return (token, page) in self._pages
 
-    async def save(self, token: str, message: Edits) -> None:
-        """Return when the edits are on disk. Those that miss the time limit are stored too, marked late."""
+    async def save(self, token: str, message: Edits) -> bool:
+        """Once the edits are on disk, return whether they arrived in time. Late ones are stored too, and marked."""
         now, key = self.site.clock(), (token, message.page)
         if (page := self._pages.get(key)) is None:
             page = self._pages.setdefault(key, await self.site.run(self._look_up, *key))
@@ -73,6 +73,7 @@ class EditWriter:
             raise Refusal("unknown_token")
         if "conflict" in fates:
             raise Refusal("conflict", "Another edit is stored under one of these ids. The rest are stored.")
+        return now <= page.last_arrival
 
     def _look_up(self, token: str, id: str) -> _ShownPage:
         study, hashed = self.site.study, token_hash(token)

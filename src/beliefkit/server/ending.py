@@ -8,12 +8,19 @@ from urllib.parse import quote
 from babel.dates import format_date
 from babel.numbers import format_percent
 
+from beliefkit.core.draws import commitment
 from beliefkit.payments.lottery import NOT_ANSWERED, Lottery
 from beliefkit.payments.outcomes import recorded_outcome
+from beliefkit.payments.receipts import receipt
 from beliefkit.payments.settlement import is_switched_to_unpaid, settle
-from beliefkit.server.progress import Progress
+from beliefkit.payments.terms import lottery_json
+from beliefkit.server.keys import token_hash
+from beliefkit.server.progress import Progress, pages_of
+from beliefkit.server.refusals import Refusal
 from beliefkit.server.rendering import locale_of, paragraphs, render
 from beliefkit.server.site import Site
+from beliefkit.store.live import respondent_with_token
+from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Respondent
 from beliefkit.study import Study
 from beliefkit.study.questions import Belief, Binary, Distribution, Probability, Question, Scored
@@ -29,7 +36,8 @@ class _Played:
 
     lottery: Lottery
     name: str
-    facts: list[tuple[str, str]]
+    facts: dict[str, str]
+    """Each under the key of its heading in the wording."""
 
 
 def ending_page(
@@ -54,8 +62,44 @@ def ending_page(
             "waiting": _waiting(progress, words),
             "played": [_played(study, respondent, each, words) for each in settlement.lotteries],
             "averaged": [_played(study, respondent, each, words) for each in settlement.averaged],
+            "was_picked": settlement.question not in ("all", "average")
+            and len(study.paid_questions(respondent.arm, respondent.pages)) > 1,
+            "has_receipt": receipt(study, respondent, progress.common) is not None,
         }
+        if has_digital_draws(study, respondent) and settlement.lotteries:
+            drawn = (lottery_json(each, settlement.currency) for each in settlement.lotteries)
+            script["draws"] = {
+                "commitment": commitment(respondent.secret),
+                "nonce": respondent.nonce,
+                "lotteries": [each for each in drawn if each["winning"] is not None],
+                "look": study.payment.show_draw,
+                "wording": {
+                    key: text for key, text in words.area("incentives").items() if key.startswith("show_")
+                },
+            }
     return render(site, "ending.html", words, script, preview=preview, **values)
+
+
+def receipt_of(site: Site, token: str) -> dict[str, Any]:
+    """The receipt of a token's holder. Until their payment is final there is none."""
+    study = site.study
+    with site.database.reading() as connection:
+        respondent, common = respondent_with_token(connection, token_hash(token)), common_outcomes(connection)
+    is_due = study.payment and respondent and pages_of(study, respondent)
+    if respondent and is_due and (found := receipt(study, respondent, common)):
+        return found
+    raise Refusal("not_found")
+
+
+def has_digital_draws(study: Study, respondent: Respondent) -> bool:
+    """Whether their secret decides any part of their payment."""
+    paid = study.paid_questions(respondent.arm, respondent.pages)
+    if respondent.by_hand or study.payment is None or is_switched_to_unpaid(study, respondent):
+        return False
+    is_picked = len(paid) > 1 and study.payment.pay != "all"
+    return is_picked or any(
+        not each.is_cash or (isinstance(each, Belief) and each.first_draws()) for each in paid
+    )
 
 
 def _return_url(rules: Recruitment, respondent: Respondent, code: str | None) -> str | None:
@@ -70,7 +114,7 @@ def _return_url(rules: Recruitment, respondent: Respondent, code: str | None) ->
 
 
 def _name(question: Question, words: Words) -> str:
-    return words.text(question.title) or paragraphs(words.text(question.text))[-1]
+    return words.text(question.title) or (paragraphs(words.text(question.text)) or [question.id])[-1]
 
 
 def _waiting(progress: Progress, words: Words) -> list[tuple[str, str]]:
@@ -92,29 +136,27 @@ def _played(study: Study, respondent: Respondent, lottery: Lottery, words: Words
     def percent(share: Fraction) -> str:
         return format_percent(float(share), "#,##0.##%", locale_of(words.language))
 
-    share = ("accuracy" if lottery.cash else "win_chance", percent(lottery.chance))
+    share = {"accuracy" if lottery.cash else "win_chance": percent(lottery.chance)}
     if lottery.question == "average":
-        return _Played(lottery, words("pages.averaged"), [share])
+        return _Played(lottery, words("pages.averaged"), share)
     question = study.question(lottery.question, respondent.arm)
     assert isinstance(question, Scored)
-    value, outcome, facts = respondent.value(question.id), lottery.outcome, []
+    value, outcome, facts = respondent.value(question.id), lottery.outcome, {}
     if lottery.note == NOT_ANSWERED:
-        facts.append(("your_answer", words("pages.not_answered")))
+        facts["your_answer"] = words("pages.not_answered")
     elif isinstance(question, Probability):
-        facts.append(("your_answer", words("widgets.out_of", count=value, scale=question.scale)))
+        facts["your_answer"] = words("widgets.out_of", count=value, scale=question.scale)
     elif isinstance(question, Distribution) and outcome and outcome.value is not None:
-        facts.append(
-            (
-                "your_answer",
-                words("pages.on_result", share=percent(Fraction(value[outcome.value], sum(value)))),
-            )
-        )
+        on_result = Fraction(value[outcome.value], sum(value))
+        facts["your_answer"] = words("pages.on_result", share=percent(on_result))
     if isinstance(question, Belief) and outcome:
-        facts.append(("result", _happened(question, outcome.value, outcome.text, words)))
+        facts["result"] = _happened(question, outcome.value, outcome.text, words)
     if not (lottery.cash and isinstance(question, Belief)):
-        facts.append(share)
+        facts |= share
     if respondent.by_hand and lottery.numbers:
-        facts.append(("drawn", ", ".join(map(str, lottery.numbers))))
+        facts["drawn"] = ", ".join(map(str, lottery.numbers))
+    if lottery.cash:
+        facts["earned"] = words.money(lottery.amount)
     return _Played(lottery, _name(question, words), facts)
 
 

@@ -12,6 +12,7 @@ from beliefkit.server.messages import PARTICIPANT_ID, VISIT, Arrival
 from beliefkit.server.rendering import render, words_in
 from beliefkit.server.site import Site
 from beliefkit.server.views import question_page
+from beliefkit.store.erasure import erased_labels
 from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Respondent
 from beliefkit.study.questions import Question
@@ -29,7 +30,7 @@ def entrance(site: Site, request: Request) -> Response:
         response: Response = RedirectResponse("/", 303)
         response.delete_cookie(cookie)
         return response
-    if "preview" in query or not re.fullmatch(VISIT, visit):
+    if "preview" in query or not re.fullmatch(VISIT, visit) or _was_erased(site, visit):
         visit = secrets.token_urlsafe(18)
     arrival = _arrival(site, query, visit, request.headers.get("accept-language", ""))
     visitor = identify(site, arrival, request.headers.get("user-agent", ""))
@@ -51,6 +52,12 @@ def entrance(site: Site, request: Request) -> Response:
         secure = request.url.scheme == "https"
         response.set_cookie(cookie, visit, COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
     return response
+
+
+def _was_erased(site: Site, visit: str) -> bool:
+    """An open link cannot keep an erased person out, and the browser may now be someone else's."""
+    with site.database.reading() as connection:
+        return bool(erased_labels(connection, [site.keys.label("r", visit)]))
 
 
 def language_of(site: Site, request: Request) -> str:

@@ -3,7 +3,6 @@
 import time
 from collections import OrderedDict
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from beliefkit.server.refusals import Refusal
 
@@ -11,7 +10,8 @@ REMEMBERED = 20_000
 """The most addresses, tokens or open pages that one process keeps track of."""
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True)
+class Rate:
     """Up to `burst` at once, and then `per_second`."""
 
     burst: int
@@ -42,7 +42,7 @@ class RateLimit:
 
     def spend(self, key: str) -> None:
         """Count one request, or refuse it."""
-        burst, per_second = self.rate
+        burst, per_second = self.rate.burst, self.rate.per_second
         now = time.monotonic()
         left, then = self._buckets.pop(key, (burst, now))
         left = min(burst, left + (now - then) * per_second)

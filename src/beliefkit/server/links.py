@@ -1,7 +1,7 @@
 """The links that a researcher hands out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 
 from beliefkit.errors import InputError, RowErrors, quoted
@@ -12,7 +12,9 @@ from beliefkit.store.database import DatabaseSource
 from beliefkit.store.studies import open_database
 from beliefkit.study import StudySource, load_study
 
-_ID_RULE = "Use up to 100 letters, digits or _ . @ + -, with no spaces."
+_ID_RULE = (
+    "Use up to 100 letters, digits or _ - . @ + * = : /, with no spaces, and start with a letter or digit."
+)
 
 
 def study_link(site: Site, address: str) -> str:
@@ -29,15 +31,23 @@ def study_link(site: Site, address: str) -> str:
     )
 
 
-def announcement(site: Site, address: str, more: Iterable[tuple[str, str]] = ()) -> str:
-    """What `serve` prints."""
-    rows = [
-        ("Respondents", study_link(site, address)),
-        ("Preview", address + site.keys.preview_path()),
-        *more,
-    ]
-    lines = [f"  {name + ':':<13}{value}" for name, value in [*rows, ("Database", site.database.name)]]
-    return "\n".join([f"Serving {quoted(site.study.name)}", "", *lines, "", "Press Ctrl+C to stop."])
+def announcement(site: Site, address: str, new_password: str | None) -> str:
+    """What `serve` prints. A password of the researcher's own is never printed."""
+    password = f"{new_password}  (for this run; set BELIEFKIT_PASSWORD to keep one)"
+    rows = {
+        "Respondents": study_link(site, address),
+        "Preview": address + site.keys.preview_path(),
+        "Dashboard": f"{address}/dashboard",
+        "Password": password if new_password else "the one in BELIEFKIT_PASSWORD",
+        "Database": site.database.name,
+    }
+    return listing(f"Serving {quoted(site.study.name)}, version {site.version}, at {address}", rows)
+
+
+def listing(heading: str, rows: Mapping[str, str]) -> str:
+    """A server's links, as the terminal shows them."""
+    lines = [f"  {name + ':':<13}{value}" for name, value in rows.items()]
+    return "\n".join([heading, "", *lines, "", "Press Ctrl+C to stop."])
 
 
 def personal_links(

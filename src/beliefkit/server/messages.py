@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from beliefkit.core.bins import MOST_BINS
 
 VISIT = r"^[A-Za-z0-9_-]{16,64}$"
-PARTICIPANT_ID = r"^[A-Za-z0-9][A-Za-z0-9_.@+-]{0,99}$"
+PARTICIPANT_ID = r"^[A-Za-z0-9_-][A-Za-z0-9_.@+*=:/-]{0,99}$"
 MOST_EDITS = 100
 
 DeviceKind = Literal["computer", "tablet", "phone"]
@@ -96,7 +96,7 @@ class Submit(Message):
     """The browser's part of the draws, made after it has the hash of the secret. Only the first is kept."""
     language: _Short = ""
     """The language in which the page was shown."""
-    version: int | None = None
+    version: int | None = Field(None, ge=1, le=2**31)
     """The version of the study file that the page came from."""
 
 
@@ -119,6 +119,8 @@ class Saved(Message):
     """What was sent is on disk."""
 
     saved: Literal[True] = True
+    late: bool = False
+    """Edits that were made in time arrived after the grace period. They are stored, and do not count."""
 
 
 class Refused(Message):

@@ -19,7 +19,7 @@ from beliefkit.study.wording import Words
 
 _SCRIPT_WORDS = (
     *("saving", "saved", "offline", "required", "invalid", "answer_all", "wait", "time_up", "time_nearly_up"),
-    *("already_answered", "updated", "too_late", "too_many_edits"),
+    *("already_answered", "updated", "too_late", "late_edits", "too_many_edits"),
 )
 _AS_BAD_LINK = ("unknown_token", "not_found", "malformed")
 

@@ -2,14 +2,14 @@
 
 import json
 import os
+import secrets
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import uvicorn
-from sqlalchemy import select
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
@@ -17,12 +17,12 @@ from beliefkit.errors import InputError
 from beliefkit.server.app import create_app
 from beliefkit.server.links import announcement
 from beliefkit.server.site import Site
-from beliefkit.store import schema
 from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.store.live import stored_study
 from beliefkit.study import StudySource
-from beliefkit.study.load import check_source
 
-_WORKER_SETTINGS = "BELIEFKIT_WORKER"
+SHORTEST_PASSWORD = 12
+_PASSWORD, _WORKER_SETTINGS = "BELIEFKIT_PASSWORD", "BELIEFKIT_WORKER"
 
 
 def serve(
@@ -36,19 +36,21 @@ def serve(
 ) -> None:
     """Run a study and its dashboard until interrupted. `announce` is given the links, once they work.
 
-    Port 0 takes any free port. Several workers, or several servers, can share one database.
+    Port 0 takes any free port. Several workers, or several servers, can share one database. The dashboard's
+    password is BELIEFKIT_PASSWORD; without it, a new one is made and announced.
     """
-    site = Site.open(study, db)
-    try:
-        with listen(host, port) as listener:
-            password = None
-            announce(announcement(site, address_of(listener)))
-            if workers == 1:
-                run(create_app(site, password=password), listener)
-            else:
-                _run_workers(site, password, workers, listener)
-    finally:
-        site.close()
+    own = os.environ.get(_PASSWORD)
+    if own and len(own) < SHORTEST_PASSWORD:
+        raise InputError(
+            f"{_PASSWORD} has {len(own)} characters. Use at least {SHORTEST_PASSWORD}, or unset it to be given one."
+        )
+    password = own or secrets.token_hex(10)
+    with closing(Site.open(study, db)) as site, listen(host, port) as listener:
+        announce(announcement(site, address_of(listener), None if own else password))
+        if workers == 1:
+            run(create_app(site, password=password), listener)
+        else:
+            _run_workers(site, password, workers, listener)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -93,9 +95,13 @@ def server_config(app: ASGIApp | str, **more: Any) -> uvicorn.Config:
     )
 
 
-def _run_workers(site: Site, password: str | None, workers: int, listener: socket.socket) -> None:
-    url = site.database.engine.url.render_as_string(hide_password=False)
-    settings = {"path": str(site.study.path), "db": url, "version": site.version, "password": password}
+def _run_workers(site: Site, password: str, workers: int, listener: socket.socket) -> None:
+    settings = {
+        "path": str(site.study.path),
+        "db": site.database.address,
+        "version": site.version,
+        "password": password,
+    }
     os.environ[_WORKER_SETTINGS] = json.dumps(settings)
     config = server_config(f"{__name__}:worker_app", factory=True, workers=workers)
     try:
@@ -106,11 +112,10 @@ def _run_workers(site: Site, password: str | None, workers: int, listener: socke
 
 def worker_app() -> ASGIApp:
     """A worker's application. It takes the study from the database, since the file may be edited meanwhile."""
-    settings, versions = json.loads(os.environ[_WORKER_SETTINGS]), schema.study_versions
+    settings = json.loads(os.environ[_WORKER_SETTINGS])
     path = Path(settings["path"])
     database = Database(database_url(settings["db"], path))
     with database.reading() as connection:
-        source = connection.execute(select(versions.c.source).where(versions.c.id == settings["version"]))
-        study = check_source(source.scalar_one(), path).study
+        study = stored_study(connection, settings["version"], path)
     assert study is not None
     return create_app(Site(study, database), password=settings["password"])

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Self, TypeVar
 
 from sqlalchemy import Connection
@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from beliefkit.server.keys import Keys
 from beliefkit.server.limits import Limits
 from beliefkit.store.database import Database, DatabaseSource
+from beliefkit.store.live import stored_study
 from beliefkit.store.studies import open_database, require_room_for, study_version
 from beliefkit.store.writing import Appender
 from beliefkit.study import Study, StudySource, load_study
@@ -34,9 +35,12 @@ class Site:
         self.keys = Keys.of(database)
         self.demo_links: dict[str, str] = {}
         """In the demo, the links that head every page, by their text."""
+        self.cleanups = ExitStack()
+        """What is closed with the site, before its database."""
         with database.writing() as connection:
             require_room_for(connection, "live")
             self.version = study_version(connection, study, clock())
+        self._versions = {self.version: study}
         # Few threads, so that a rush of page loads cannot keep the edits waiting for SQLite's one writer.
         self._threads = ThreadPoolExecutor(3 if database.is_sqlite else 8, "beliefkit-page")
         # A writer that finds SQLite busy sleeps and tries again. Behind a lock it starts at once.
@@ -61,6 +65,7 @@ class Site:
             raise
 
     def close(self) -> None:
+        self.cleanups.close()
         self._threads.shutdown()
         self.database.close()
 
@@ -73,6 +78,12 @@ class Site:
         """A writing transaction. It is on disk when the block ends."""
         with self._turn, self.database.writing(shared=shared) as connection:
             yield connection
+
+    def study_at(self, connection: Connection, version: int) -> Study | None:
+        """The study as it was in another version of its file."""
+        if version not in self._versions and (study := stored_study(connection, version, self.study.path)):
+            self._versions[version] = study
+        return self._versions.get(version)
 
     def appender(self, connection: Connection, now: float) -> Appender:
         return Appender(connection, now, self.version)

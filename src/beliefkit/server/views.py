@@ -8,7 +8,7 @@ from babel.numbers import format_decimal
 from beliefkit.core.draws import commitment
 from beliefkit.payments.settlement import is_switched_to_unpaid
 from beliefkit.server.admission import device_kind, require_device
-from beliefkit.server.ending import ending_page
+from beliefkit.server.ending import ending_page, has_digital_draws
 from beliefkit.server.messages import View
 from beliefkit.server.progress import Progress, pages_of, progress_of
 from beliefkit.server.rendering import locale_of, paragraphs, render
@@ -95,8 +95,7 @@ def _own_page(
     preview: str | None,
 ) -> str:
     study, respondent = site.study, progress.respondent
-    is_drawn = not respondent.by_hand and bool(study.paid_questions(respondent.arm, respondent.pages))
-    hashed = commitment(respondent.secret) if is_drawn else None
+    hashed = commitment(respondent.secret) if has_digital_draws(study, respondent) else None
     script = script | {
         "elapsedMs": round(progress.seconds_on(page) * 1000),
         "draft": draft and {"entered": draft.entered, "state": draft.state, "ms": draft.ms},

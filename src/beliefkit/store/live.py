@@ -1,14 +1,17 @@
 """What a running server reads and writes: one respondent at a time, and edits in bulk."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, Text, func, select, type_coerce
 
 from beliefkit.store import schema
 from beliefkit.store.reading import find_respondents
 from beliefkit.store.records import Edit, Respondent
+from beliefkit.study import Study
+from beliefkit.study.load import check_source
 
 Fate = Literal["stored", "conflict", "no respondent"]
 
@@ -41,7 +44,7 @@ ON CONFLICT DO NOTHING
 _ONE_ROW = _INSERT_EDITS.format(rows=f"(SELECT {', '.join(f'? AS {name}' for name in EditRow._fields)}) e")
 _TYPES = {"ms": "bigint", "late": "boolean", "at": "float8"}
 _ALL_ROWS = _INSERT_EDITS.format(
-    rows=f"unnest({', '.join(f'%b::' + _TYPES.get(name, 'text') + '[]' for name in EditRow._fields)})"
+    rows=f"unnest({', '.join('%b::' + _TYPES.get(name, 'text') + '[]' for name in EditRow._fields)})"
     f" e ({', '.join(EditRow._fields)})"
 )
 
@@ -60,9 +63,34 @@ def respondent_with_token(
     return found[0] if found else None
 
 
-def has_label(connection: Connection, label: str) -> bool:
-    """Whether any respondent has this label."""
-    return bool(connection.scalar(select(exists().where(schema.respondents.c.label == label))))
+def respondent_with_label(connection: Connection, label: str) -> Respondent | None:
+    """Whoever has this label, or else has it all in small letters or capitals: people retype their ids."""
+    found = find_respondents(
+        connection, schema.respondents.c.label.in_([label, label.lower(), label.upper()])
+    )
+    return min(found, key=lambda each: each.label != label, default=None)
+
+
+def count_turned_out(connection: Connection) -> int:
+    """How many real respondents declined or were screened out."""
+    events, people = schema.events, schema.respondents
+    finished = type_coerce(events.c.value, Text).contains('"finished"')
+    query = select(func.count(people.c.id.distinct())).select_from(people.join(events))
+    return connection.scalar(query.where(people.c.kind == "live", events.c.kind == "ending", ~finished)) or 0
+
+
+def last_version_given(connection: Connection) -> int | None:
+    """The version of the study file that the newest real respondent started on."""
+    table = schema.respondents
+    query = select(table.c.study_version).where(table.c.kind != "preview")
+    return connection.scalar(query.order_by(table.c.id.desc()).limit(1))
+
+
+def stored_study(connection: Connection, version: int, path: Path) -> Study | None:
+    """One version of the study file, as it is stored."""
+    table = schema.study_versions
+    source = connection.scalar(select(table.c.source).where(table.c.id == version))
+    return None if source is None else check_source(source, path).study
 
 
 def count_edits(connection: Connection, respondent: Respondent, question: str) -> int:

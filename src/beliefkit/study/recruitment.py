@@ -22,7 +22,7 @@ class Recruitment(Section):
     return_url: str | None = Field(None, pattern=r"^https?://\S+$")
     """Where respondents go at the end; `{code}` and `{id}` are filled in. Default with `PROLIFIC_PID`: Prolific."""
     quota: int | None = Field(None, ge=1)
-    """The most respondents to admit."""
+    """The most respondents to admit. Someone who declines or is screened out gives their place back."""
     opens: datetime | date | None = None
     """No one starts before this time. Without a zone it is UTC."""
     closes: datetime | date | None = None

@@ -1,6 +1,7 @@
 /** A reply of the API. It has `error` if the request was refused. */
 export interface Reply {
   saved?: true;
+  late?: boolean;
   error?: string;
   token?: string;
   page?: string | null;

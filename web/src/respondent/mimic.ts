@@ -21,8 +21,8 @@ export function mimicScore(terms: MimicTerms, language: string): () => void {
   return () => {
     const score = widget.weights === null ? null : accuracy(widget.weights as number[], terms);
     write(".accuracy", score === null ? "–" : percent.format(score));
-    // An unfinished copy is not paid, so it must not look as if it were.
-    if (money && terms.prize !== null)
-      write(".worth", money.format(widget.complete ? terms.prize * (score ?? 0) : 0));
+    // An unfinished copy is not paid, so it must not look as if it were. Balls that are placed do count.
+    const paidShare = widget.complete || terms.balls ? (score ?? 0) : 0;
+    if (money && terms.prize !== null) write(".worth", money.format(terms.prize * paidShare));
   };
 }

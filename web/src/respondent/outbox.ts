@@ -47,14 +47,14 @@ export class Outbox {
     for (let batch = this.next(most); batch.size; batch = this.next(most)) {
       this.report("saving");
       const items = [...batch.values()];
-      const { error } = await this.send({ page: items[0].page, edits: items.map((item) => item.edit) });
+      const { error, late } = await this.send({ page: items[0].page, edits: items.map((item) => item.edit) });
       if (error && items.length > 1) {
         // One edit that is refused must not take the others with it.
         most = 1;
         continue;
       }
       for (const name of batch.keys()) this.store.remove(name);
-      this.report(error ?? "saved");
+      this.report(error ?? (late ? "late_edits" : "saved"));
     }
     this.sending = undefined;
   }

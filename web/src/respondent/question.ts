@@ -33,13 +33,19 @@ export function runQuestion(session: Session, data: PageData, form: HTMLFormElem
   };
   const [own, servers] = [kept<Draft>("draft"), data.draft];
   takeDraft(own && own.ms >= (servers?.ms ?? 0) ? own : servers);
+  // On a timed page only what the server has can count, and typing is sent when it ends.
+  if (own && own.ms > (servers?.ms ?? -1) && data.limitMs && !find(".input")) recorded = "";
   const elapsed = stopwatch(Math.max(data.elapsedMs ?? 0, Math.min(own?.ms ?? 0, limit)));
+
+  function keepDraft(ms: number): void {
+    if (ms <= limit) store.set("draft", { ...field.read(), ms, place });
+  }
 
   function record(action: string, device: string, ms = elapsed()): void {
     if (sending || stopped) return;
     const answer = field.read();
     recorded = JSON.stringify(answer);
-    if (ms <= limit) store.set("draft", { ...answer, ms, place });
+    keepDraft(ms);
     if (data.sendsEdits) outbox.add(page, { action, device, ms, ...answer });
   }
 
@@ -98,7 +104,9 @@ export function runQuestion(session: Session, data: PageData, form: HTMLFormElem
   }
 
   field.onEdit(record);
-  form.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    // A text box reports a change only when it is left, and a phone can drop the page before then.
+    if ((target as Element).matches("textarea, [type=text]")) keepDraft(elapsed());
     write(".problem", "");
     showScore();
   });

@@ -22,6 +22,8 @@ export class Session {
   private running?: Running;
   private loads = 0;
   private failing = false;
+  /** What to say above the next page. */
+  private news = "";
 
   constructor(private run: (session: Session, data: PageData) => Running | undefined) {
     this.store = new DeviceStore(this.data.scope as string);
@@ -31,6 +33,7 @@ export class Session {
       (news) => {
         write(".saving", news.startsWith("sav") ? this.data.words[news] : "");
         if (news === "too_many_edits") this.tell(news);
+        if (news === "late_edits") this.news = news;
       },
     );
     this.store.watch((name) => {
@@ -49,8 +52,10 @@ export class Session {
   async call(endpoint: string, body: object): Promise<Reply> {
     await this.enrol();
     const reply = await post(endpoint, body, this.token, this.showTrouble);
-    if (reply.error === "unknown_token") location.reload();
-    return reply;
+    if (reply.error !== "unknown_token") return reply;
+    // The server may have been started on the wrong database. What is unsent stays on the device.
+    location.reload();
+    return new Promise(() => {});
   }
 
   /** Show the page that the server says they are on, with a notice above it if `news` names one. */
@@ -62,7 +67,8 @@ export class Session {
     const { html } = await this.call("page", { language });
     if (turn !== this.loads || !html) return;
     this.swap(html);
-    if (news) this.tell(news);
+    if (news || this.news) this.tell(news || this.news);
+    this.news = "";
   }
 
   get isEnrolled(): boolean {

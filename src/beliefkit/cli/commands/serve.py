@@ -1,27 +1,49 @@
-"""`beliefkit serve`."""
+"""`beliefkit serve` and `beliefkit demo`."""
 
+import signal
 from typing import Annotated
 
 import typer
 
-from beliefkit.cli.common import COLLECT, DatabaseUrl, StudyPath, say
+from beliefkit.cli.common import COLLECT, DESIGN, DatabaseUrl, StudyPath, say, warn
+
+Host = Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 lets other machines in.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port, or 0 for any that is free.")]
 
 
 def serve(
     study: StudyPath,
-    host: Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port, or 0 for any that is free.")] = 8000,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
     workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes answer requests.")] = 1,
     db: DatabaseUrl = None,
 ) -> None:
     """Run the study and its dashboard, and print their links.
 
+    The dashboard's password is BELIEFKIT_PASSWORD. Without it, a new one is printed.
+
     Example: beliefkit serve study.toml --port 8080
     """
     from beliefkit.server.running import serve
+    from beliefkit.study import check_study
 
+    for warning in check_study(study).warnings:
+        warn(str(warning))
     serve(study, host=host, port=port, workers=workers, db=db, announce=say)
 
 
+def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Answer a short paid study in your browser, see your payment, and open the report.
+
+    Example: beliefkit demo
+    """
+    from beliefkit.server.demo import demo
+
+    # Stop as on Ctrl+C, so that the temporary folder is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    demo(host=host, port=port, announce=say)
+
+
 def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel=DESIGN)(demo)
     app.command(rich_help_panel=COLLECT)(serve)
