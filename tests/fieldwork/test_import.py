@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.studies import HARVEST, HARVEST_COLUMNS, PAYMENT, RAIN
@@ -132,3 +134,37 @@ def test_files_can_hold_different_questions(desk):
     assert study.payments()["a"]["status"] == "unfinished"
     study.load("id,bin,value\na,1,1\na,2,2\na,3,6\na,4,1\n", *LONG, "--partial")
     assert study.payments()["a"]["status"] == "pending"
+
+
+def test_a_distribution_can_be_in_one_cell(desk):
+    study = desk(PAYMENT, RAIN, HARVEST)
+    study.load('respondent,rain,Harvest\na,7,"1,2,6,1"\n')
+    assert study.load(HEADER + "a,7,1,2,6,1\n", "--json").json["unchanged"] == 1
+    assert "has 3 numbers" in study.load('respondent,rain,harvest\nb,7,"1,2,6"\n', code=2).err
+
+
+def test_a_folder_of_files_is_stored_whole_or_not_at_all(desk):
+    study = desk(PAYMENT, RAIN)
+    (study.folder / "in").mkdir()
+    study.file("respondent,rain\na,7\n", "in/a.csv")
+    study.file("respondent,rain\nb,11\n", "in/b.csv")
+    assert "b.csv, row 2" in study.run("import", study.folder / "in", code=2).err
+    study.file("respondent,rain\nb,1\n", "in/b.csv")
+    assert study.run("import", study.folder / "in", "--json").json["new"] == 2
+
+
+def test_an_erased_respondent_is_not_imported_again(desk):
+    study = desk(PAYMENT, RAIN)
+    study.load("respondent,rain\na,7\nb,3\n")
+    study.run("erase", "a", "--yes")
+    assert study.load("respondent,rain\na,7\nb,3\n", "--json").json["set_apart"] == {"erased on request": 1}
+    assert list(study.payments()) == ["b"]
+
+
+def test_a_correction_does_not_reopen_a_question(desk):
+    study = desk(PAYMENT, RAIN)
+    study.load("respondent,rain\na,7\n")
+    study.run("resolve", "rain=no")
+    between = datetime.now(UTC).isoformat()
+    study.run("resolve", "rain=yes")
+    assert "is resolved" in study.load(f"respondent,rain,finished_at\nb,10,{between}\n", code=2).err

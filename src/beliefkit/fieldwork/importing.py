@@ -1,7 +1,7 @@
 """Store what a reader found: everything or nothing, and only what is new."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -16,6 +16,7 @@ from beliefkit.fieldwork.submission import Reading, Submission
 from beliefkit.fieldwork.validation import at, describe, require_playable
 from beliefkit.payments.outcomes import Resolutions, closed_since
 from beliefkit.payments.settlement import settle
+from beliefkit.store.erasure import erased_labels
 from beliefkit.store.reading import common_outcomes, respondents_by_label
 from beliefkit.store.records import Respondent
 from beliefkit.store.studies import require_room_for, study_version
@@ -58,7 +59,7 @@ class Imported:
     corrected: int = 0
     unchanged: int = 0
     skipped: list[str] = field(default_factory=list)
-    set_apart: dict[str, int] = field(default_factory=dict)
+    set_apart: Counter[str] = field(default_factory=Counter)
     not_answered: Counter[str] = field(default_factory=Counter)
     """The beliefs that are missing, by question and state: "harvest untouched"."""
     payments_checked: int = 0
@@ -66,21 +67,34 @@ class Imported:
     notes: list[str] = field(default_factory=list)
 
 
-def store_reading(
-    connection: Connection, study: Study, reading: Reading, allowed: Permissions, now: float
+def store_readings(
+    connection: Connection, study: Study, readings: Sequence[Reading], allowed: Permissions, now: float
 ) -> Imported:
-    """Store a reading within a writing transaction. Raises `RowErrors` if any row is bad, unless allowed."""
+    """Store readings within a writing transaction. Raises `RowErrors` if any row is bad, unless allowed."""
     require_room_for(connection, "live")
-    result = Imported(reading.platform, set_apart=dict(reading.set_apart), notes=list(reading.notes))
-    faults = list(reading.faults)
-    submissions = list(_without_duplicates(reading.submissions, faults, result.notes))
-    stored = respondents_by_label(connection, [submission.respondent for submission in submissions])
+    result = Imported(" and ".join(dict.fromkeys(reading.platform for reading in readings)))
+    faults: list[str] = []
+    found: list[tuple[Submission, str]] = []
+    for reading in readings:
+        result.set_apart.update(reading.set_apart)
+        result.notes += [note for note in reading.notes if note not in result.notes]
+        faults += reading.faults
+        found += (
+            (each, reading.platform)
+            for each in _without_duplicates(reading.submissions, faults, result.notes)
+        )
+    labels = [submission.respondent for submission, _ in found]
+    stored, erased = respondents_by_label(connection, labels), erased_labels(connection, labels)
     with Appender(connection, now, study_version(connection, study, now)) as records:
         intake = _Intake(study, allowed, common_outcomes(connection), records, result)
-        for submission in sorted(submissions, key=lambda submission: submission.follow_up):
+        for submission, platform in sorted(found, key=lambda pair: pair[0].follow_up):
+            label = submission.respondent
+            if label in erased:
+                result.set_apart["erased on request"] += 1
+                continue
             try:
-                with at(f'{submission.place}, respondent "{submission.respondent[:60]}"'):
-                    stored[submission.respondent] = intake.add(submission, stored.get(submission.respondent))
+                with at(f'{submission.place}, respondent "{label[:60]}"'):
+                    stored[label] = intake.add(submission, stored.get(label), platform)
             except InputError as error:
                 faults.append(str(error))
         if faults and not allowed.skip_bad_rows:
@@ -122,9 +136,9 @@ class _Intake:
     records: Appender
     result: Imported
 
-    def add(self, submission: Submission, before: Respondent | None) -> Respondent:
+    def add(self, submission: Submission, before: Respondent | None, platform: str) -> Respondent:
         """Store one submission. Every check comes before the first write, so a bad row leaves no trace."""
-        given = describe(self.study, submission, before, self.result.platform, self.allowed.allow_outside)
+        given = describe(self.study, submission, before, platform, self.allowed.allow_outside)
         stored = before or given.bare()
         found = changes(self.study, submission, given, stored, self.common, self.records)
         conflicts = [change.conflict for change in found if change.conflict]

@@ -8,6 +8,7 @@ from random import Random
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.fieldwork.enrol import arm_counts, choose_arm, new_respondent
 from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.store.erasure import count_erased
 from beliefkit.store.records import Answer, CheckResult, Edit, Ending, Respondent
 from beliefkit.store.studies import clear_simulation, open_database, require_room_for, study_version
 from beliefkit.store.writing import Appender
@@ -45,9 +46,9 @@ def simulate(
     with open_database(study, db, create=True) as database, database.writing() as connection:
         require_room_for(connection, "simulated")
         assigned = arm_counts(connection, "simulated")
+        before = assigned.total() + count_erased(connection)
         with Appender(connection, now, study_version(connection, study, now)) as records:
-            for done in range(1, n + 1):
-                number = assigned.total() + 1
+            for done, number in enumerate(range(before + 1, before + n + 1), 1):
                 random = Random(f"{seed}:{number}")
                 behaviour: Behaviour = random.choices(BEHAVIOURS, weights)[0]
                 arm = choose_arm(study, assigned, random)

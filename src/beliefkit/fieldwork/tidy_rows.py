@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-import orjson
+from pydantic_core import to_json
 
 from beliefkit.core.outcomes import Outcome
 from beliefkit.errors import InputError
@@ -93,8 +93,8 @@ def edit_row(question: Question, respondent: Respondent, number: int, edit: Edit
         "edit": number,
         **{name: getattr(edit, name) for name in ("action", "device", "ms")},
         "late": int(edit.late),
-        "value": orjson.dumps(edit.entered).decode(),
-        "state": None if edit.state is None else orjson.dumps(edit.state).decode(),
+        "value": to_json(edit.entered).decode(),
+        "state": None if edit.state is None else to_json(edit.state).decode(),
         "accuracy": _accuracy(question, edit),
     }
 

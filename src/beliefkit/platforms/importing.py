@@ -1,11 +1,12 @@
 """Import a file from any platform."""
 
 import time
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 from beliefkit.errors import InputError, quoted, suggestion
-from beliefkit.fieldwork.importing import Imported, Permissions, store_reading
+from beliefkit.fieldwork.importing import Imported, Permissions, store_readings
 from beliefkit.platforms.contract import ImportOptions, Reader, Upload
 from beliefkit.platforms.plain import PLAIN
 from beliefkit.platforms.registry import readers
@@ -16,7 +17,7 @@ from beliefkit.study import StudySource, load_study
 
 def import_file(
     study: StudySource,
-    file: str | PathLike[str],
+    file: str | PathLike[str] | Sequence[str | PathLike[str]],
     options: ImportOptions | None = None,
     allowed: Permissions | None = None,
     *,
@@ -25,14 +26,29 @@ def import_file(
 ) -> Imported:
     """Store the answers in a platform's export or a plain table: all of them or none, and only what is new.
 
-    The platform is recognised from the file, unless `platform` names it.
+    `file` may also be a list of files, or a folder of them. Each one's platform is recognised from its
+    contents, unless `platform` names it.
     """
-    upload = Upload(Path(file), load_study(study), options or ImportOptions())
-    if not upload.path.is_file():
-        raise InputError(f"{file}: there is no such file. Check its name and folder.")
-    reading = _reader(upload, platform).read(upload)
-    with open_database(upload.study, db, create=True) as database, database.writing() as connection:
-        return store_reading(connection, upload.study, reading, allowed or Permissions(), time.time())
+    study, options = load_study(study), options or ImportOptions()
+    named = [file] if isinstance(file, str | PathLike) else file
+    uploads = (Upload(path, study, options) for name in named for path in _files(Path(name)))
+    readings = [_reader(upload, platform).read(upload) for upload in uploads]
+    with open_database(study, db, create=True) as database, database.writing() as connection:
+        return store_readings(connection, study, readings, allowed or Permissions(), time.time())
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise InputError(f"{path}: there is no such file. Check its name and folder.")
+    # Operating systems and spreadsheets leave hidden files and lock files behind.
+    files = sorted(
+        file for file in path.iterdir() if file.is_file() and not file.name.startswith((".", "~$"))
+    )
+    if not files:
+        raise InputError(f"{path} holds no files. Name the folder that the exports are in.")
+    return files
 
 
 def _reader(upload: Upload, platform: str | None) -> Reader:

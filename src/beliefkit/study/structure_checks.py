@@ -14,9 +14,10 @@ from beliefkit.study.wording import PLACEHOLDER, shipped
 RESERVED = (
     "respondent", "simulated", "source", "arm", "language", "status", "started_at", "finished_at", "minutes",
     "order", "disclosure", "check_attempts", "check_failed", "enumerator", "paid_question", "paid", "average", "all",
+    "beliefkit", "beliefkit_end", "beliefkit_total",
 )  # fmt: skip
 """Columns of the data, which a question cannot take as its id."""
-SUFFIXES = ("draw", "die1", "die2", "edge", "member", "urn", "faces", "outcome", "attempts", "passed")
+SUFFIXES = ("draw", "die1", "die2", "edge", "member", "urn", "faces", "outcome", "attempts", "passed", "log")
 
 
 def structure_problems(study: Study, unread: set[str]) -> Iterator[Problem]:

@@ -32,7 +32,10 @@ def _allow(flag: str, help: str) -> Any:
 
 def import_(
     study: StudyPath,
-    file: Annotated[Path, typer.Argument(help="A platform's export, or a plain table.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE…", help="A platform's export, a plain table, or a folder of them."),
+    ],
     respondent: Annotated[str | None, _column("The respondents' ids.")] = None,
     arm: Annotated[str | None, _column("The arms.", "--arm", "--by")] = None,
     question: Annotated[str | None, _column("In a long table, the question of each row.")] = None,
@@ -87,14 +90,14 @@ def import_(
         date_order=date_order,
     )
     allowed = Permissions(skip_bad_rows, correct, collected_earlier, allow_outside)
-    result = import_file(study, file, options, allowed, platform=platform, db=db)
+    result = import_file(study, files, options, allowed, platform=platform, db=db)
     if as_json:
         print_json(vars(result) | {"differences": [asdict(each) for each in result.differences]})
     else:
-        _describe(result, file)
+        _describe(result, files)
 
 
-def _describe(result: "Imported", file: Path) -> None:
+def _describe(result: "Imported", files: list[Path]) -> None:
     for line in result.notes:
         warn(line)
     for line in result.skipped:
@@ -106,7 +109,8 @@ def _describe(result: "Imported", file: Path) -> None:
         "already stored": result.unchanged,
     }
     parts += [f"{number:,} {words}" for words, number in others.items() if number]
-    say(f"Read {file.name} ({result.platform}): {', '.join(parts)}.")
+    source = files[0].name if len(files) == 1 else count(len(files), "file")
+    say(f"Read {source} ({result.platform}): {', '.join(parts)}.")
     for title, counts in (("Set apart", result.set_apart), ("Not answered", result.not_answered)):
         if counts:
             say(f"{title}: {', '.join(f'{name} {number:,}' for name, number in sorted(counts.items()))}.")

@@ -25,7 +25,8 @@ def read_plain(upload: Upload) -> Reading:
     times = (row.get(name, "") for _, row in rows for name in ("started_at", "finished_at"))
     columns.dates = Dates(times, options.date_order)
     present = {name for _, row in rows for name in row} if rows else set(names)
-    follow_up = present.isdisjoint(columns.answers) and not present.isdisjoint(
+    answers = [*columns.answers, *(question.id for question in columns.questions)]
+    follow_up = present.isdisjoint(answers) and not present.isdisjoint(
         [*columns.outcomes, *columns.draws, "paid"]
     )
     if not follow_up:
@@ -63,7 +64,7 @@ def column_names(table: Table, columns: PlainColumns, options: ImportOptions) ->
             names["(question)"] = question
     names |= {new: column for old, new in options.rename.items() if (column := table.find(old))}
     taken = set(names.values())
-    for name in [*sorted(columns.known), "enumerator"]:
+    for name in [*sorted(columns.known), *(question.id for question in columns.questions), "enumerator"]:
         if name not in names and (column := table.find(name)) and column not in taken:
             names[name] = column
     taken = set(names.values())
@@ -79,6 +80,8 @@ def require_answers(
     for question in columns.questions:
         absent = [column for column in question.columns() if column not in present]
         whole = len(absent) == len(question.columns())
+        if whole and question.id in present:
+            continue  # A distribution in one cell.
         if isinstance(question, Drawn) and (
             extra := {f"{question.id}_0", f"{question.id}_{len(question.bins) + 1}"}
             & {name.casefold() for name in present}

@@ -6,6 +6,7 @@ from beliefkit.core.numbers import plain, whole
 from beliefkit.fieldwork.submission import Submission
 from beliefkit.fieldwork.validation import at
 from beliefkit.platforms.dates import Dates
+from beliefkit.platforms.plain.one_cell import cell_weights
 from beliefkit.store.records import CheckResult
 from beliefkit.study import Study
 from beliefkit.study.fields import yes_or_no
@@ -61,6 +62,10 @@ class PlainColumns:
                 submission.answers[question.id] = cells if isinstance(question, Drawn) else cells[0]
                 if isinstance(question, Consent) and cells[0] and not yes_or_no(cells[0]):
                     submission.ending = "no consent"
+            elif isinstance(question, Drawn) and question.id in row:
+                submission.answers[question.id] = cell_weights(
+                    question, submission.covariates.pop(question.id)
+                )
         for id in self.checks:
             if row.get(f"{id}_passed"):
                 result = CheckResult(
