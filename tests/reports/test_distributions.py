@@ -4,7 +4,8 @@ import pytest
 
 from beliefkit.analysis.distributions import analyze_distribution
 from beliefkit.fieldwork.tidy import study_data
-from beliefkit.reports.distributions import distribution_report, study_sections
+from beliefkit.reports.distributions import distribution_report
+from beliefkit.reports.study import study_report
 from beliefkit.study import load_study
 
 WIDE = """Harvest survey
@@ -48,7 +49,7 @@ def test_a_messy_wide_file_gives_its_report_and_a_labelled_table_of_answers(cli,
     outputs = ["--out", tmp_path / "r.html", "--answers", tmp_path / "a.dta", "--json"]
     found = cli("analyze", "distribution", file, *OPTIONS, "--outcome", "before=3", *outputs).json
 
-    first = found["groups"][0]
+    first = found["groups"][1]
     assert (first["question"], first["group"], first["n"]) == ("before", "<b>told</b>", 2)
     assert first["mean"] == pytest.approx((3.0 + 3.125) / 2)
     assert found["left_out"] == {"untouched": 1, "partly blank": 1}
@@ -97,14 +98,14 @@ def test_a_study_gets_its_questions_and_the_change_between_them_by_arm(cli, writ
     cli("resolve", study.path, "posterior=2.5", "crop=beans")
     data = study_data(study)
 
-    prior, crop, posterior, change = study_sections(study, data)
+    _, prior, crop, posterior, change = study_report(study).sections
 
-    assert (prior.subtitle, change.title) == ("Inflation?", "Change from question prior to posterior")
+    assert (prior.subtitle, change.title) == ("Inflation?", "Change from prior to posterior")
     assert "against an outcome of 2.5" in posterior.findings[0].text
     assert "quadratic score" in crop.findings[1].text and "ranked" not in str(crop.findings)
     rows = data.distributions.assign(part=lambda d: d["probability"] * (2 * d["bin"] - 3))
     means = rows.pivot_table("part", ["arm", "respondent"], "question", "sum")
-    table = next(block.frame for block in change.blocks if block.caption == "Change within people")
+    table = next(block.frame for block in change.blocks if block.caption == "Change within people.")
     assert table["Group"].tolist()[:2] == ["told", "control"]
     assert table["Change"][0] == pytest.approx((means["posterior"] - means["prior"])["told"].mean())
 

@@ -2,7 +2,11 @@ import pytest
 
 STUDY = """
 title = "Two screens"
-arm = [{ id = "few", input = "balls" }, { id = "many", input = "balls", question.b.balls = 50 }, { id = "pen", input = "sketch" }]
+arm = [
+  { id = "few", input = "balls" },
+  { id = "many", input = "balls", question.b.balls = 50 },
+  { id = "pen", input = "sketch" },
+]
 [[question]]
 id = "a"
 type = "mimic"

@@ -27,6 +27,12 @@ class Estimate:
     low: float
     high: float
 
+    def against(self, value: float, below: str, unclear: str, above: str) -> str:
+        """The words for where the interval lies, compared with a value."""
+        if self.high < value:
+            return below
+        return above if self.low > value else unclear
+
 
 @dataclass(frozen=True)
 class Difference:

@@ -1,7 +1,7 @@
 """What all analysis results share: findings in plain words, JSON, and their look in a notebook."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from html import escape
 from typing import Any
@@ -11,6 +11,13 @@ import pandas as pd
 
 SHOWN_ROWS = 30
 
+Progress = Callable[[int, int], None]
+"""Called with the steps done and their total."""
+
+
+def no_progress(done: int, total: int) -> None:
+    """Report progress to nobody."""
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -18,6 +25,9 @@ class Finding:
 
     text: str
     warning: bool = False
+
+    def __str__(self) -> str:
+        return f"Warning: {self.text}" if self.warning else self.text
 
 
 class Result:
@@ -40,7 +50,7 @@ class Result:
         return {name: json_ready(value) for name, value in _fields(self).items()}
 
     def __str__(self) -> str:
-        lines = [f"{'Warning: ' * finding.warning}{finding.text}" for finding in self.findings()]
+        lines = [str(finding) for finding in self.findings()]
         for title, frame in self.tables().items():
             lines += ["", title, frame.to_string(**_layout(frame))]
         return "\n".join(lines).strip()
@@ -50,7 +60,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         items = "".join(
-            f"<li>{'<strong>Warning:</strong> ' * finding.warning}{escape(finding.text)}</li>"
+            f"<li>{'<strong>Warning:</strong> ' if finding.warning else ''}{escape(finding.text)}</li>"
             for finding in self.findings()
         )
         tables = "".join(
@@ -96,6 +106,14 @@ def percent(share: float, digits: int = 1) -> str:
 def p_value(p: float) -> str:
     """A p value inside a sentence: "p = 0.032" or "p < 0.001"."""
     return "no test" if pd.isna(p) else "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def interval(low: float, high: float, digits: int = 3, p: float = math.nan) -> str:
+    """What follows an estimate in a sentence: " (95% interval 0.50 to 0.78, p = 0.032)", or nothing."""
+    if pd.isna(low):
+        return ""
+    test = "" if pd.isna(p) else f", {p_value(p)}"
+    return f" (95% interval {figure(low, digits)} to {figure(high, digits)}{test})"
 
 
 def _fields(value: Any) -> dict[str, Any]:

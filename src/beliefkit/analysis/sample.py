@@ -6,6 +6,7 @@ import pandas as pd
 
 from beliefkit.analysis.comparisons import ALPHA, Omnibus, chi_squared
 from beliefkit.analysis.result import Finding, Result, count, figure, p_value, percent
+from beliefkit.errors import listed
 from beliefkit.study import Study
 
 STATUSES = ("finished", "unfinished", "screened out", "no consent")
@@ -58,8 +59,8 @@ class Sample(Result):
             found.append(Finding(text, warning=True))
         shares = self.states["answered"] / self.states["reached"]
         if len(thin := self.states.loc[shares < 1 - MANY, "question"]):
-            names = ", ".join(thin.head(8)) + f" and {len(thin) - 8} more" * (len(thin) > 8)
-            found.append(Finding(f"More than {MANY:.0%} of those who reached {names} gave no answer.", True))
+            text = f"More than {MANY:.0%} of those who reached {listed(thin, 8)} gave no answer."
+            found.append(Finding(text, warning=True))
         if self.versions > 1:
             text = (
                 f"Answers were given under {self.versions} versions of the study file. Check that the "

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from beliefkit.analysis.result import figure, percent
-from beliefkit.reports.style import HALF, house_style
+from beliefkit.reports.style import AMBER, HALF, house_style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
+SIMULATED = "Simulated data"
 _LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -44,6 +45,7 @@ class Figure:
     caption: str
     draw: Callable[["Canvas"], object]
     size: tuple[float, float] = HALF
+    simulated: bool = False
 
     def canvas(self) -> "Canvas":
         """The drawn matplotlib figure, to change or save as you like."""
@@ -52,6 +54,8 @@ class Figure:
         with house_style():
             canvas = Canvas(figsize=self.size, layout="constrained")
             self.draw(canvas)
+            if self.simulated:
+                canvas.suptitle(SIMULATED, x=0.99, ha="right", color=AMBER, fontsize=8.5, fontweight="bold")
         return canvas
 
     def picture(self, kind: str = "svg") -> bytes:
@@ -81,6 +85,12 @@ class Table:
     note: str = ""
     summary: bool = False
     folded: bool = False
+    simulated: bool = False
+
+    @property
+    def title(self) -> str:
+        """The caption, which says if the data are simulated."""
+        return f"{SIMULATED}. {self.caption}" if self.simulated else self.caption
 
     @property
     def numeric(self) -> list[bool]:
@@ -119,13 +129,16 @@ class Table:
             r"% Needs \usepackage{booktabs}",
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{_latex(self.caption)}}}",
+            rf"\caption{{{_latex(self.title)}}}",
             rf"\label{{tab:{slug(self.name)}}}",
             rf"\begin{{tabular}}{{{''.join('r' if right else 'l' for right in self.numeric)}}}",
             *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
             *(r"\end{tabular}", *note, r"\end{table}"),
         ]
         return "\n".join(lines) + "\n"
+
+
+Block = str | Figure | Table
 
 
 def slug(text: str) -> str:

@@ -2,34 +2,30 @@
 
 import base64
 import platform
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from html import escape
 from importlib.metadata import version
 from itertools import count, groupby
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from beliefkit.analysis.result import Finding
+from beliefkit.analysis.result import Finding, Progress, no_progress
 from beliefkit.errors import InputError, quoted, suggestion
-from beliefkit.reports.blocks import Figure, Table, slug
+from beliefkit.reports.blocks import Block, Figure, Table, slug
 from beliefkit.reports.style import HALF
 from beliefkit.tables import write_table
 from beliefkit.version import __version__
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure as Canvas
-
-__all__ = ["Figure", "Finding", "Report", "Section", "Table"]
+__all__ = ["Block", "Figure", "Finding", "Report", "Section", "Table"]
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "matplotlib")
 SHOWN_ROWS = 200
-
-Progress = Callable[[int, int], None]
+SIMULATED = "Simulated respondents: these results say nothing about real people."
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,13 @@ class Section:
     """One topic of a report. All text is plain text, and is escaped.
 
     `findings` go to the top of the report and are repeated in the section. `blocks` are paragraphs, figures
-    and tables, in order. `figures_at_a_glance` are (label, value) tiles. `methods` go to the end, each once.
+    and tables, in order. `figures_at_a_glance` are (label, value) tiles. `methods` go to the end, each once;
+    start each with its topic, as in "Brier score. The mean of…".
     """
 
     title: str
     findings: Sequence[Finding] = ()
-    blocks: Sequence[str | Figure | Table] = ()
+    blocks: Sequence[Block] = ()
     methods: Sequence[str] = ()
     subtitle: str = ""
     figures_at_a_glance: Sequence[tuple[str, str]] = ()
@@ -50,15 +47,23 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
-    """A whole report. `banner` is for what no reader may miss, such as that the data are simulated."""
+    """A whole report. `banner` is for what no reader may miss.
+
+    A `simulated` report says so in its banner, and on each figure and table, since those travel alone.
+    """
 
     title: str
     sections: Sequence[Section]
     subtitle: str = ""
     banner: str = ""
     simulated: bool = False
-    """Whether to say so on each figure and table that is saved, where the banner does not follow them."""
     made: date = field(default_factory=date.today)
+
+    def __post_init__(self) -> None:
+        if self.simulated:
+            marked = [replace(part, blocks=list(map(_as_simulated, part.blocks))) for part in self.sections]
+            object.__setattr__(self, "sections", marked)
+            object.__setattr__(self, "banner", self.banner or SIMULATED)
 
     @property
     def figures(self) -> dict[str, Figure]:
@@ -80,7 +85,7 @@ class Report:
             if finding.warning
         ]
 
-    def html(self, progress: Progress = lambda done, total: None) -> str:
+    def html(self, progress: Progress = no_progress) -> str:
         """The report as one page with no scripts and no outside files."""
         figures, pictures = self.figures.values(), {}
         for done, figure in enumerate(figures, 1):
@@ -110,7 +115,7 @@ class Report:
         """The findings and the main tables, for a terminal."""
         parts = ["\n".join(filter(None, [self.title, self.subtitle, self.banner]))]
         for section in self.sections:
-            findings = [f"- {'Warning: ' * item.warning}{item.text}" for item in section.findings]
+            findings = [f"- {item}" for item in section.findings]
             tables = [
                 f"\n{item.text()}" for item in section.blocks if isinstance(item, Table) and item.summary
             ]
@@ -118,7 +123,7 @@ class Report:
                 parts.append("\n".join([section.title, *findings, *tables]))
         return "\n\n".join(parts)
 
-    def save(self, path: str | Path, progress: Progress = lambda done, total: None) -> Path:
+    def save(self, path: str | PathLike[str], progress: Progress = no_progress) -> Path:
         """Write the HTML file."""
         path = html_path(path)
         page = self.html(progress)
@@ -126,20 +131,18 @@ class Report:
         path.write_text(page, encoding="utf-8")
         return path
 
-    def save_files(self, folder: str | Path, formats: Sequence[str] = FIGURE_FORMATS) -> list[Path]:
+    def save_files(self, folder: str | PathLike[str], formats: Sequence[str] = FIGURE_FORMATS) -> list[Path]:
         """Write each figure in the given formats, and each table as CSV and LaTeX. Gives the files."""
         formats = figure_formats(formats)
         folder, paths = Path(folder), []
         folder.mkdir(parents=True, exist_ok=True)
         for stem, figure in self.figures.items():
-            figure = _stamped(figure) if self.simulated else figure
             for kind in formats:
                 paths.append(folder / f"{stem}.{kind}")
                 paths[-1].write_bytes(figure.picture(kind))
         for stem, table in self.tables.items():
-            table = replace(table, caption=f"{table.caption} (Simulated data.)") if self.simulated else table
             paths += [folder / f"{stem}.csv", folder / f"{stem}.tex"]
-            write_table(table.frame, paths[-2])
+            write_table(table.frame.assign(Simulated=1) if table.simulated else table.frame, paths[-2])
             paths[-1].write_text(table.latex(), encoding="utf-8")
         return paths
 
@@ -161,15 +164,11 @@ class Report:
         return f'<iframe title="{escape(self.title)}" style="{size}" srcdoc="{escape(self.html())}"></iframe>'
 
 
-def _stamped(figure: Figure) -> Figure:
-    def draw(canvas: "Canvas") -> None:
-        figure.draw(canvas)
-        canvas.text(0.5, 0.5, "simulated", size=28, alpha=0.2, ha="center", va="center")
-
-    return replace(figure, draw=draw)
+def _as_simulated(block: Block) -> Block:
+    return block if isinstance(block, str) else replace(block, simulated=True)
 
 
-def html_path(path: str | Path) -> Path:
+def html_path(path: str | PathLike[str]) -> Path:
     """The path of a report. Other endings are refused, so that a slip cannot overwrite the data."""
     path = Path(path)
     if path.suffix.lower() not in (".html", ".htm"):

@@ -1,51 +1,33 @@
 """The whole analysis of a study, as one report."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
-
-from beliefkit.analysis.events.decision import checked_errors
-from beliefkit.analysis.events.lotteries import MONEY, StudyPayments, check_study_payments
-from beliefkit.analysis.events.study import StudyEvents, analyze_study_events
-from beliefkit.analysis.result import count, figure, json_ready, percent
-from beliefkit.analysis.sample import LEFT_OUT, Sample, describe_sample
-from beliefkit.fieldwork.tidy import StudyData, study_data
-from beliefkit.reports import distributions, event_methods, mimic
-from beliefkit.reports.document import Figure, Report, Section, Table
-from beliefkit.reports.events import table
-from beliefkit.reports.panels import SIMULATED
-from beliefkit.reports.study_events import event_sections
+from beliefkit.analysis.events.lotteries import MONEY, StudyPayments
+from beliefkit.analysis.result import Progress, count, figure, no_progress, percent
+from beliefkit.analysis.sample import Sample
+from beliefkit.analysis.study import StudyAnalysis, analyze_study
+from beliefkit.fieldwork.tidy import study_data
+from beliefkit.reports.distributions import distribution_sections
+from beliefkit.reports.document import Finding, Report, Section, Table
+from beliefkit.reports.events import methods
+from beliefkit.reports.events.study import event_sections
+from beliefkit.reports.mimic import mimic_sections
+from beliefkit.reports.tables import LONG_TABLE, result_table
 from beliefkit.store.database import DatabaseSource
-from beliefkit.study import StudySource, load_study
-from beliefkit.tables import as_table, filter_rows
-
-PER_RESPONDENT = ("respondents", "answers", "distributions", "edits", "payments", "lotteries")
-STEPS = 4
+from beliefkit.study import Study, StudySource, load_study
 
 
 @dataclass(frozen=True, kw_only=True)
 class StudyReport(Report):
-    """A study's report, with the typed results behind its sample, probability and payment sections."""
+    """A study's report, with the typed results behind it in `analysis`."""
 
-    sample: Sample
-    events: StudyEvents
-    payments: StudyPayments | None
+    analysis: StudyAnalysis
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain values, with every section's findings."""
-        return {
-            "title": self.title,
-            "simulated": self.sample.simulated > 0,
-            "sample": self.sample.to_dict(),
-            **self.events.to_dict(),
-            "payments": json_ready(self.payments),
-            "findings": {
-                section.title: [item.text for item in section.findings] for section in self.sections
-            },
-            "warnings": self.warnings,
-        }
+        findings = {section.title: [item.text for item in section.findings] for section in self.sections}
+        return {"title": self.title, **self.analysis.to_dict(), "findings": findings}
 
 
 def study_report(
@@ -56,34 +38,25 @@ def study_report(
     se: str = "HC1",
     cluster: str | None = None,
     where: str | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> StudyReport:
     """Analyse a study as it stands. Call `.save("report.html")`, `.html()` or `.save_files(folder)` on the result.
 
-    `decision` (a formula), `cluster` and `where` (a filter) use the columns of the tidy `respondents` table:
-    question ids, `arm`, `status` and imported covariates. A distribution with closed bins adds `ID_mean`.
+    The options are those of `analyze_study`.
     """
-    study, se = load_study(study), checked_errors(se)
-    data = study_data(study, db)
-    if where:
-        kept = filter_rows(as_table(data.respondents, "the study's data"), where)
-        data = _only(data, kept.frame["respondent"])
-    progress(1, STEPS)
-    people = data.respondents
-    analysed = _only(data, people.loc[~people["status"].isin(LEFT_OUT), "respondent"])
-    sample = describe_sample(study, people, data.answers)
-    events = analyze_study_events(
-        study, _with_means(analysed), analysed.answers, decision=decision, se=se, cluster=cluster
+    study = load_study(study)
+    result = analyze_study(
+        study,
+        study_data(study, db),
+        decision=decision,
+        se=se,
+        cluster=cluster,
+        where=where,
+        progress=progress,
     )
-    payments = study.payment and check_study_payments(study, data.payments, data.lotteries, data.answers)
-    progress(2, STEPS)
-    sections = [_sample_section(sample), *event_sections(study, events)]
-    if sample.started:
-        sections += distributions.study_sections(study, analysed)
-        progress(3, STEPS)
-        sections += mimic.study_sections(study, data)
-        sections += [_payments_section(payments)] if payments else []
-    banner = SIMULATED if sample.simulated else ""
+    sample = result.sample
+    subtitle = f"{study.path.name}, {count(sample.started, 'respondent')}"
+    banner = ""
     if 0 < sample.simulated < sample.started:
         banner = (
             f"{sample.simulated:,} of these {sample.started:,} respondents are simulated: the results say "
@@ -91,56 +64,50 @@ def study_report(
         )
     return StudyReport(
         study.name,
-        sections,
-        f"{study.path.name}, {count(sample.started, 'respondent')}" + (f" where {where}" if where else ""),
+        _sections(study, result) if sample.started else [Section("Sample", sample.findings())],
+        f"{subtitle} where {where}" if where else subtitle,
         banner,
-        simulated=sample.simulated > 0,
-        sample=sample,
-        events=events,
-        payments=payments,
+        simulated=result.simulated,
+        analysis=result,
     )
 
 
-def _only(data: StudyData, respondents: pd.Series) -> StudyData:
-    frames = {name: getattr(data, name) for name in PER_RESPONDENT}
-    return replace(
-        data, **{name: rows[rows["respondent"].isin(respondents)] for name, rows in frames.items()}
-    )
-
-
-def _with_means(data: StudyData) -> pd.DataFrame:
-    """The respondents, with the mean of each distribution whose bins all have a midpoint."""
-    people, means = data.respondents, {}
-    for id, bins in data.distributions.groupby("question"):
-        centres = (bins["lower"] + bins["upper"]) / 2
-        if centres.notna().all() and f"{id}_mean" not in people:
-            own = (centres * bins["probability"]).groupby(bins["respondent"]).sum(min_count=1)
-            means[f"{id}_mean"] = people["respondent"].map(own)
-    return pd.concat([people, pd.DataFrame(means, index=people.index)], axis="columns")
+def _sections(study: Study, result: StudyAnalysis) -> list[Section]:
+    sections = [_sample_section(result.sample)]
+    if result.mimic:
+        parts = mimic_sections(result.mimic)
+        sections += [replace(part, title=f"Mimic task: {part.title.lower()}") for part in parts]
+    elif result.no_mimic:
+        sections.append(Section("Mimic task", [Finding(result.no_mimic, warning=True)]))
+    sections += event_sections(study, result.events)
+    if result.distributions:
+        words, asked = study.words(), [study.question(id) for id in result.distributions.questions]
+        texts = {question.id: words.text(question.text) for question in asked}
+        units = {question.id: words.text(getattr(question, "unit", None)) for question in asked}
+        sections += distribution_sections(result.distributions, texts, units)
+    if result.payments:
+        sections.append(_payments_section(result.payments))
+    return sections
 
 
 def _sample_section(sample: Sample) -> Section:
-    if not sample.started:
-        return Section("Sample", sample.findings())
     ordinary = sample.ordinary.rename(columns={"measure": "Measure"})  # Arms keep their own spelling.
+    caption = "Answers to each question. Only those answered are analysed."
     tables = [
-        table("sample", "Respondents, by how far they got.", sample.statuses, summary=True),
-        table("answers", "Answers to each question. Only those answered are analysed.", sample.states),
-        table("drop-out", "Where the unfinished stopped.", sample.drop_out),
+        result_table("sample", "Respondents, by how far they got.", sample.statuses, summary=True),
+        result_table("answers", caption, sample.states, folded=len(sample.states) > LONG_TABLE),
+        result_table("drop-out", "Where the unfinished stopped.", sample.drop_out),
         Table("other-questions", "Answers to the ordinary questions.", ordinary),
     ]
     tiles = [("Respondents", f"{sample.started:,}"), ("Finished", percent(sample.finished / sample.started))]
-    tiles += [("Median minutes", figure(sample.median_minutes, 1))] * (sample.median_minutes > 0)
-    blocks: list[str | Figure | Table] = [item for item in tables if len(item.frame)]
+    if sample.median_minutes > 0:
+        tiles.append(("Median minutes", figure(sample.median_minutes, 1)))
+    blocks = [table for table in tables if len(table.frame)]
     return Section("Sample", sample.findings(), blocks, figures_at_a_glance=tiles)
 
 
 def _payments_section(payments: StudyPayments) -> Section:
-    totals = table("payments", f"Payments in {payments.currency}.", payments.totals)
-    amounts = {name.capitalize(): "money" for name in MONEY}
-    return Section(
-        "Payments",
-        payments.findings(),
-        [replace(totals, formats=amounts)],
-        [event_methods.LOTTERIES, event_methods.WINS],
-    )
+    caption = f"Payments in {payments.currency}."
+    totals = result_table("payments", caption, payments.totals, formats=dict.fromkeys(MONEY, "money"))
+    used = [methods.LOTTERIES, methods.WINS] if payments.wins else []
+    return Section("Payments", payments.findings(), [totals], used)

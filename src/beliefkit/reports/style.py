@@ -27,6 +27,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.grid.axis": "y",
     "axes.labelcolor": INK,
     "axes.linewidth": 0.7,
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlelocation": "left",
@@ -55,11 +56,11 @@ _DRAWING = RLock()  # matplotlib's settings are global, and a server draws on se
 @contextmanager
 def house_style() -> Iterator[None]:
     """Draw in beliefkit's style, and leave the user's own matplotlib settings as they were."""
-    from matplotlib import cycler, font_manager, style
+    from matplotlib import font_manager, style
 
     installed = set(font_manager.get_font_names())
     fonts = [name for name in (*_FONTS, *_OTHER_SCRIPTS) if name in installed]
-    own = {"font.family": [*fonts, "sans-serif"], "axes.prop_cycle": cycler(color=COLOURS)}
+    own = {"font.family": [*fonts, "sans-serif"]}
     with _DRAWING, style.context(["default", _SETTINGS | own]), warnings.catch_warnings():
         # An SVG leaves its text to the reader's fonts, so a glyph that is missing here does no harm.
         warnings.filterwarnings("ignore", "Glyph .* missing from")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
@@ -18,7 +19,7 @@ PACKED = (".zip", ".gz", ".7z", ".rar", ".rds", ".rdata", ".pdf", ".docx", ".num
 
 
 def read_table(
-    path: str | Path,
+    path: str | PathLike[str],
     *,
     expect: Sequence[str] = (),
     sheet: str | None = None,

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ EXCEL_DIGITS = 15
 
 def write_table(
     frame: pd.DataFrame | Iterable[pd.DataFrame],
-    path: str | Path,
+    path: str | PathLike[str],
     *,
     labels: Mapping[str, str] | None = None,
     value_labels: ValueLabels | None = None,

@@ -21,7 +21,7 @@ def test_as_published_gives_the_original_apps_own_score_for_every_screen(cli, sh
         for row in rows
         for screen in range(1, 25)
     }
-    found = cli("analyze", "mimic", file, "--as-published", "--json", "--screens", tmp_path / "s.csv").json
+    found = cli("analyze", "mimic", file, "--as-published", "--json", "--answers", tmp_path / "s.csv").json
 
     screens = pd.read_csv(tmp_path / "s.csv").set_index(["subject", "screen"])
     assert screens["accuracy"].to_dict() == pytest.approx(scores, abs=1e-9)

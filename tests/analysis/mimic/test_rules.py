@@ -35,7 +35,7 @@ def both():
 
 
 def first_screens(result, column):
-    return result.screens.query("subject == 'odd'")[column].tolist()[:6]
+    return result.answers.query("subject == 'odd'")[column].tolist()[:6]
 
 
 def test_by_default_untouched_screens_count_and_late_edits_do_not(both):

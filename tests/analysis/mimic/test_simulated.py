@@ -1,7 +1,6 @@
 """The template with 372 simulated subjects, against a calculation from the drawings themselves."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from beliefkit.analysis.mimic import analyze_mimic, from_tidy
 from beliefkit.errors import InputError
 from beliefkit.fieldwork.simulate import simulate
 from beliefkit.fieldwork.tidy import study_data
-from beliefkit.reports.mimic import mimic_report, study_sections
+from beliefkit.reports.mimic import mimic_report
 from beliefkit.study import load_study
 from beliefkit.study.templates import init_study
 
@@ -167,7 +166,7 @@ def test_slackers_ratings_and_sentiment_agree(result, people):
     assert result.sentiment_test.p == pytest.approx(stats.f_oneway(*moods).pvalue)
 
 
-def test_the_report_has_every_table_and_figure_each_marked_as_simulated(result, study, data):
+def test_the_report_has_every_table_and_figure_each_marked_as_simulated(result):
     report = mimic_report(result)
     captions = [block.caption for block in [*report.tables.values(), *report.figures.values()]]
     for item in ("Table 1", "Table 2", "Table A1", "Table E1", "Table 3", "Table 4", "Table 5", "Figure 3"):
@@ -176,16 +175,11 @@ def test_the_report_has_every_table_and_figure_each_marked_as_simulated(result, 
         report.tables
     )
     assert {"paths", "paths-by-bins", "paths-by-shape"} <= set(report.figures)
-    assert "Simulated" in report.banner and all(caption.startswith("Simulated data.") for caption in captions)
+    assert "Simulated" in report.banner
+    assert all(r"\caption{Simulated data." in table.latex() for table in report.tables.values())
     assert all(b"Simulated data" in figure.picture() for figure in report.figures.values())
     assert report.tables["accuracy-beside-paper"].frame["Paper: click-and-drag"][0] == 60.64
     assert "scale differs" in report.tables["sentiment"].note
-    assert [len(s.blocks) for s in study_sections(study, data)] == [len(s.blocks) for s in report.sections]
-
-
-def test_a_study_that_nobody_has_finished_says_so(study, data):
-    [section] = study_sections(study, replace(data, respondents=data.respondents.assign(status="unfinished")))
-    assert "nothing to compare yet" in section.findings[0].text
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,9 @@ from beliefkit.core.bins import MOST_BINS, Bins
 from beliefkit.errors import InputError, listed, quoted
 from beliefkit.scores import Floats, Indices
 from beliefkit.tables import Table
+from beliefkit.tables.missing import SURVEY_CODES
 
-MISSING_HINT = "If it stands for a missing value, name it with --missing."
-# What survey firms write for "refused" and "don't know".
-_CODES = [int(digit * size) for digit in "789" for size in range(2, 7)] + [97, 98, 997, 998, 9997, 9998]
+MISSING_HINT = "If it means no answer, name it with --missing."
 _LARGEST_WEIGHT = 1e15
 
 
@@ -28,7 +27,7 @@ def read_weights(table: Table, column: str) -> Floats:
 
 def likely_codes(weights: Floats) -> list[float]:
     """Values such as 999 that are far above the whole total of every answer without one."""
-    coded = np.isin(weights, _CODES)
+    coded = np.isin(weights, SURVEY_CODES)
     totals = np.nansum(weights[~coded.any(axis=1)], axis=1)
     if not coded.any() or not totals.any():
         return []
@@ -88,7 +87,9 @@ def read_outcomes(table: Table, column: str, bins: Bins, allow_outside: bool) ->
     values = table.numbers(column, percent_of=100, hint=MISSING_HINT).to_numpy(float)
     edges, closed = np.array(bins.edges), np.array(bins.closed_edges)
     span = closed[-1] - closed[0]
-    coded = np.isin(np.abs(values), _CODES) & ((values < closed[0] - span) | (values > closed[-1] + span))
+    coded = np.isin(np.abs(values), SURVEY_CODES) & (
+        (values < closed[0] - span) | (values > closed[-1] + span)
+    )
     for wrong, fault in (
         ((values < edges[0]) | (values > edges[-1]), "is outside the bins"),
         (coded, "is far out in an open bin and looks like a code"),

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from beliefkit.analysis.comparisons import compare_groups, estimate, one_sample
+from beliefkit.analysis.comparisons import compare_groups, estimate, one_sample, welch
 from beliefkit.analysis.distributions.answers import ANSWERED, Answers
 from beliefkit.analysis.distributions.pools import pool
 from beliefkit.analysis.distributions.scoring import adjust_within
@@ -15,6 +15,7 @@ from beliefkit.core.bins import Bins
 from beliefkit.errors import InputError, quoted
 
 MEASURES = ("mean", "sd", "fit_mean", "fit_iqr", "entropy")
+CONTROLS = ("control", "placebo", "baseline", "untreated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +27,15 @@ class Change:
     bins: Bins
     unpaired: int
     people: pd.DataFrame
-    """Each person's change in each measure, and `moved`: the share of probability that changed bins."""
+    """Each person's change in each measure, their `mean_before`, and `moved`: the share of probability that
+    changed bins."""
     groups: pd.DataFrame
-    """For each `measure` and `group`: the means before and after, the mean change and its paired test."""
+    """For each `measure` and `group`: the means before and after with their 95% margins, the mean change
+    and its paired test."""
+    reference: str
+    """The group that effects are measured against: the one named control, or else the first."""
+    effects: pd.DataFrame
+    """For each `measure` and other `group`: its mean change less the reference's, with Welch's test."""
     comparisons: pd.DataFrame
     """Welch tests of the change between groups: differences in differences."""
     pools: pd.DataFrame
@@ -72,14 +79,25 @@ def compare_questions(first: Answers, second: Answers, earlier: pd.DataFrame, la
         )
         for answers, mass in ((first, start), (second, end))
     )
-    moved = np.abs(end - start).sum(axis=1) / 2
+    people = pd.DataFrame({"respondent": first.respondents[one], "group": groups, **shift})
+    people = people.join(before.filter(["mean"]).add_suffix("_before"))
+    people["moved"] = np.abs(end - start).sum(axis=1) / 2
+    reference = min(members, key=lambda name: name.casefold() not in CONTROLS, default="")
+    effects = pd.DataFrame(
+        {"measure": measure, "group": name, **asdict(welch(values[rows], values[members[reference]]))}
+        for measure, values in shift.items()
+        for name, rows in members.items()
+        if name != reference
+    )
     return Change(
         before=first.question,
         after=second.question,
         bins=first.bins,
         unpaired=len(used[0]) + len(used[1]) - 2 * len(one),
-        people=pd.DataFrame({"respondent": first.respondents[one], "group": groups, **shift, "moved": moved}),
+        people=people,
         groups=adjust_within(table, "measure") if len(table) else table,
+        reference=reference,
+        effects=effects.rename(columns={"difference": "effect"}),
         comparisons=stack("measure", ((name, compare_groups(shift[name], groups)) for name in measures)),
         pools=stack("question", pools),
     )
@@ -88,13 +106,15 @@ def compare_questions(first: Answers, second: Answers, earlier: pd.DataFrame, la
 def _row(measure: str, group: str, before: pd.Series, after: pd.Series) -> dict[str, object]:
     shift = after - before
     test = asdict(one_sample(shift))
-    change = estimate(shift)
+    change, earlier, later = estimate(shift), estimate(before), estimate(after)
     return {
         "measure": measure,
         "group": group,
         "n": change.n,
-        "before": before.mean(),
-        "after": after.mean(),
+        "before": earlier.mean,
+        "before_margin": earlier.high - earlier.mean,
+        "after": later.mean,
+        "after_margin": later.high - later.mean,
         "change": change.mean,
         "low": change.low,
         "high": change.high,

@@ -37,4 +37,3 @@ LABELS = {
     "pit_low": "Probability below the true bin",
     "pit_high": "Probability up to and in the true bin",
 }
-VALUE_LABELS = {flag: {0: "no", 1: "yes"} for flag in ("single_bin", "uniform")}

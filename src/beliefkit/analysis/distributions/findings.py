@@ -11,7 +11,7 @@ from beliefkit.analysis.distributions.answers import ANSWERED
 from beliefkit.analysis.distributions.change import Change
 from beliefkit.analysis.distributions.fit import POOR_FIT
 from beliefkit.analysis.distributions.question import QuestionSummary
-from beliefkit.analysis.result import Finding, count, figure, p_value, percent
+from beliefkit.analysis.result import Finding, count, figure, interval, p_value, percent
 from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
 from beliefkit.errors import listed, quoted
@@ -20,6 +20,7 @@ NAMES = {
     "mean": "Mean",
     "sd": "SD",
     "fit_mean": "Fitted mean",
+    "fit_sd": "Fitted SD",
     "fit_iqr": "Fitted IQR",
     "entropy": "Entropy",
     "quadratic_score": "Quadratic score",
@@ -43,8 +44,8 @@ def question_findings(summary: QuestionSummary) -> list[Finding]:
     """The findings on one question, then its warnings."""
     used = summary.answers[summary.answers["state"] == ANSWERED]
     texts = [*_centre(summary, used), *_quality(summary, used)] if len(used) else []
-    warnings = [*_left_out(summary), *(_doubts(summary, used) if len(used) else [])]
-    return [*map(Finding, texts), *(Finding(text, warning=True) for text in warnings)]
+    warnings = [Finding(text, warning=True) for text in _doubts(summary, used)] if len(used) else []
+    return [*map(Finding, texts), *_left_out(summary), *_poor_fits(used), *warnings]
 
 
 def change_findings(change: Change) -> list[Finding]:
@@ -62,13 +63,23 @@ def change_findings(change: Change) -> list[Finding]:
     for measure, subject in (("mean", "Their mean"), ("sd", "Their uncertainty (the SD of each answer)")):
         if measure in people:
             test = one_sample(people[measure])
-            text = f"{subject} changed by {figure(test.difference, digits)} on average"
-            if not test.note:
-                text += (
-                    f" (95% CI {figure(test.low, digits)} to {figure(test.high, digits)}; {p_value(test.p)})"
-                )
-            found.append(Finding(f"{text}.{_gaps(change.comparisons, measure, 'this change', digits)}"))
+            text = (
+                f"{subject} changed by {figure(test.difference, digits)} on average"
+                f"{interval(test.low, test.high, digits, test.p)}."
+            )
+            found.append(Finding(text + _effect(change, measure, digits)))
     return found
+
+
+def _effect(change: Change, measure: str, digits: int) -> str:
+    if change.people["group"].nunique() != 2:
+        return _gaps(change.comparisons, measure, "this change", digits)
+    [row] = change.effects[change.effects["measure"] == measure].itertuples()
+    verdict = row.note or ("a clear difference" if row.p < ALPHA else "no clear difference")
+    return (
+        f" The effect of {quoted(row.group)} against {quoted(change.reference)} is "
+        f"{figure(row.effect, digits)}{interval(row.low, row.high, digits, row.p)}: {verdict}."
+    )
 
 
 def _gaps(comparisons: pd.DataFrame, measure: str, name: str, digits: int) -> str:
@@ -78,7 +89,7 @@ def _gaps(comparisons: pd.DataFrame, measure: str, name: str, digits: int) -> st
         return ""
     clear = pairs[pairs["p_holm"] < ALPHA]
     if not len(clear):
-        return f" The tests find no difference between groups in {name} at the 5% level."
+        return f" The groups do not clearly differ in {name}."
     top = clear.loc[clear["difference"].abs().idxmax()]
     higher, lower = (top["first"], top["second"])[:: 1 if top["difference"] > 0 else -1]
     gap = f"{quoted(higher)} is {figure(abs(top['difference']), digits)} above {quoted(lower)}"
@@ -98,11 +109,11 @@ def _centre(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
         yield f"Over {count(len(used), 'answer')}, {top}."
         return
     mean, digits = estimate(used["mean"]), decimals(summary.bins)
-    interval = f" (95% CI {figure(mean.low, digits)} to {figure(mean.high, digits)})" if mean.n > 1 else ""
     outcome = "" if summary.outcome is None else f", against an outcome of {plain(summary.outcome)}"
     yield (
-        f"Over {count(mean.n, 'answer')}, the mean expectation is {figure(mean.mean, digits)}{interval}"
-        f"{outcome}. The average answer has an SD of {figure(used['sd'].mean(), digits)}."
+        f"Over {count(mean.n, 'answer')}, the mean expectation is {figure(mean.mean, digits)}"
+        f"{interval(mean.low, mean.high, digits)}{outcome}. "
+        f"The average answer has an SD of {figure(used['sd'].mean(), digits)}."
         + _gaps(summary.comparisons, "mean", "their means", digits)
     )
 
@@ -135,15 +146,26 @@ def _quality(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
         yield f"Central 80% intervals hold the outcome {percent(held)} of the time."
 
 
-def _left_out(summary: QuestionSummary) -> Iterator[str]:
+def _left_out(summary: QuestionSummary) -> Iterator[Finding]:
     states = summary.answers["state"].value_counts().drop(ANSWERED, errors="ignore")
     reasons = states.add(pd.Series(summary.absent, dtype=int), fill_value=0).astype(int)
     if reasons.sum():
         listing = ", ".join(f"{number:,} {reason}" for reason, number in reasons.items())
         hint = " If a blank means zero here, add --blank-as-zero." if "partly blank" in reasons else ""
-        yield f"Left out {reasons.sum():,} of {count(summary.n + reasons.sum(), 'answer')}: {listing}.{hint}"
+        total = summary.n + reasons.sum()
+        text = f"Left out {reasons.sum():,} of {count(total, 'answer')}: {listing}.{hint}"
+        yield Finding(text, warning=bool(hint or reasons.sum() > NOTABLE_SHARE * total))
     elif not summary.n:
-        yield "There are no answers yet."
+        yield Finding("There are no answers yet.", warning=True)
+
+
+def _poor_fits(used: pd.DataFrame) -> Iterator[Finding]:
+    if "fit_error" in used and (poor := int((used["fit_error"] > POOR_FIT).sum())):
+        text = (
+            f"For {count(poor, 'answer')}, the fitted curve misses the reported cumulative probability by "
+            f"over {100 * POOR_FIT:.0f} points somewhere."
+        )
+        yield Finding(text, warning=poor > NOTABLE_SHARE * len(used))
 
 
 def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
@@ -156,7 +178,7 @@ def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
             )
             yield f"{percent(used[flag].mean())} of the answers {what}{where}. They are kept, and flagged."
     # People seldom agree to six places in each of many bins, unless an input started them all off there.
-    spread = used[(used["bins_used"] == len(summary.bins)) & (used["uniform"] == 0)]
+    spread = used[(used["bins_used"] == len(summary.bins)) & ~used["uniform"]]
     twins = spread.filter(["mean", "entropy"]).round(6).value_counts().to_numpy().max(initial=0)
     if len(summary.bins) >= _MANY_BINS and twins >= max(SMALLEST_GROUP, 0.01 * len(used)):
         yield (
@@ -175,11 +197,6 @@ def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
         yield (
             f"{percent(used['tail_mass'].mean())} of the probability lies in open bins, so means and SDs "
             "depend on the width assumed for those bins."
-        )
-    if "fit_error" in used and (poor := int((used["fit_error"] > POOR_FIT).sum())):
-        yield (
-            f"For {count(poor, 'answer')}, the fitted curve misses the reported cumulative probability by "
-            f"over {100 * POOR_FIT:.0f} points somewhere. The column fit_error gives each answer's gap."
         )
     if "true_bin" in used and (unknown := int(used["true_bin"].isna().sum())):
         yield f"No outcome is known for {count(unknown, 'answer')}: described, but not scored."

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from beliefkit.analysis.columns import read_groups
 from beliefkit.analysis.distributions import cells
 from beliefkit.analysis.distributions.answers import EVERYONE, UNKNOWN, Answers
 from beliefkit.core.bins import Bins
@@ -18,7 +19,6 @@ from beliefkit.tables import Table, as_table, blank_codes
 from beliefkit.tables.missing import Codes
 
 MOST_QUESTIONS = 500
-MOST_GROUPS = 200
 MOST_WEIGHTS = 50_000_000
 NO_GROUP = "(blank)"
 TIDY_COLUMNS = ("respondent", "question", "bin", "label", "lower", "upper", "probability", "is_outcome")
@@ -83,8 +83,9 @@ def read_answers(
         raise InputError(f"{table.locate(respondent, blank)} names no respondent. Fill it in, or remove it.")
     parts = list(_questions(table, question, columns))
     names = [name for name, _, _ in parts]
-    edges_of, outcome_of = _by_question(edges, names, "--edges"), _by_question(outcome, names, "--outcome")
-    order = None if by is None else _group_order(table, by)
+    edges_of: Mapping[str, Edges] = _by_question(edges, names, "--edges")
+    outcome_of: Mapping[str, float | str] = _by_question(outcome, names, "--outcome")
+    groups = None if by is None else read_groups(table, by).rename(by)
     found = []
     for name, part, wide in parts:
         part = blank_codes(part, missing, [*(wide or [value]), *filter(None, [outcome_column])])
@@ -103,7 +104,7 @@ def read_answers(
                 question=name,
                 bins=bins,
                 respondents=ids.to_numpy(object)[first_rows],
-                groups=_groups(grid, by, order),
+                groups=_groups(grid, groups),
                 weights=np.nan_to_num(grid.weights) if blank_as_zero else grid.weights,
                 outcomes=outcomes,
                 outcome=shared,
@@ -127,7 +128,11 @@ def _questions(
         names = table.labelled(question)
         if (names == "").any():
             raise InputError(f"{table.locate(question, names == '')} names no question. Fill it in.")
-        _check_count(table, question, names.nunique(), MOST_QUESTIONS, "questions")
+        if names.nunique() > MOST_QUESTIONS:
+            raise InputError(
+                f"{table.name}, column {quoted(question)}, gives {names.nunique():,} questions, and the limit "
+                f"is {MOST_QUESTIONS}. Check that it is the right column, or keep fewer rows with --where."
+            )
         rows = pd.Series(np.arange(len(table))).groupby(names.to_numpy()).indices
         for name in _in_order(names):
             yield name, replace(table, frame=table.frame.iloc[rows[name]]), columns
@@ -138,23 +143,6 @@ def _in_order(names: pd.Series) -> list[str]:
     distinct = pd.Series(names.unique())
     numbers = pd.to_numeric(distinct, errors="coerce")
     return list(distinct.iloc[np.argsort(numbers)] if numbers.notna().all() else distinct)
-
-
-def _group_order(table: Table, by: str) -> list[str]:
-    order = _in_order(table.labelled(by))
-    _check_count(table, by, len(order), MOST_GROUPS, "groups")
-    source = table.frame[table.column(by)]
-    if isinstance(source.dtype, pd.CategoricalDtype):
-        order = list(table.labelled(by).groupby(source, observed=True).first())
-    return [*(name for name in order if name), ""]
-
-
-def _check_count(table: Table, column: str, count: int, most: int, what: str) -> None:
-    if count > most:
-        raise InputError(
-            f"{table.name}, column {quoted(column)}, gives {count:,} {what}, and the limit is {most}. "
-            "Check that it is the right column, or keep fewer rows with --where."
-        )
 
 
 def _by_question(
@@ -247,14 +235,12 @@ def _one_each(grid: _Grid, codes: Indices, column: str) -> Indices:
     return result
 
 
-def _groups(grid: _Grid, by: str | None, order: list[str] | None) -> pd.Categorical:
-    if by is None or order is None or order == [""]:
+def _groups(grid: _Grid, groups: pd.Series | None) -> pd.Categorical:
+    if groups is None or not any(groups.cat.categories):
         return pd.Categorical.from_codes(np.zeros(len(grid.weights), dtype=int), [EVERYONE])
-    names = pd.Index(order[:-1])
-    codes = _one_each(grid, names.get_indexer(grid.table.labelled(by)), by)
-    return pd.Categorical(
-        np.array([*names, NO_GROUP], dtype=object)[codes], list(dict.fromkeys([*names, NO_GROUP]))
-    )
+    codes = _one_each(grid, groups.cat.codes[grid.table.frame.index].to_numpy(np.intp), str(groups.name))
+    names = [*groups.cat.categories, NO_GROUP]
+    return pd.Categorical(np.array(names, dtype=object)[codes], list(dict.fromkeys(names)))
 
 
 def _outcomes(
@@ -275,6 +261,5 @@ def _outcomes(
         raise InputError(
             f"--outcome{f' for {quoted(question)}' if question else ''}: {error}{hint}"
         ) from None
-    return np.full(len(grid.weights), index, dtype=np.intp), float(
-        exact(outcome)
-    ) if grid.bins.edges else None
+    shared = float(exact(outcome)) if grid.bins.edges else None
+    return np.full(len(grid.weights), index, dtype=np.intp), shared

@@ -74,7 +74,7 @@ def summarise_question(
         parts.append(scoring.score_answers(kept.probabilities, kept.outcomes, ordered=given.ordered))
     measures = pd.concat(parts, axis=1)
     people = {"question": given.question, "respondent": given.respondents, "group": given.groups}
-    typed = measures.astype({"bins_used": "Int64", "single_bin": "Int64", "uniform": "Int64"})
+    typed = measures.astype({"bins_used": "Int64", "single_bin": "boolean", "uniform": "boolean"})
     answers = pd.DataFrame({**people, "state": given.states, "total": given.weights.sum(axis=1)}).join(
         typed.set_axis(np.flatnonzero(answered))
     )

@@ -1,14 +1,16 @@
 """The whole analysis of distribution answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
+from beliefkit.analysis.columns import is_simulated
 from beliefkit.analysis.distributions.answers import Answers
 from beliefkit.analysis.distributions.change import Change, compare_questions
+from beliefkit.analysis.distributions.codebook import LABELS
 from beliefkit.analysis.distributions.findings import change_findings, question_findings
 from beliefkit.analysis.distributions.layouts import read_answers
 from beliefkit.analysis.distributions.question import QuestionSummary, summarise_question
@@ -30,6 +32,7 @@ class DistributionAnalysis(Result):
     notes: tuple[str, ...] = ()
     """Warnings about how the table was read."""
     simulated: bool = False
+    codebook: ClassVar[Mapping[str, str]] = LABELS
 
     @property
     def answers(self) -> pd.DataFrame:
@@ -71,10 +74,8 @@ class DistributionAnalysis(Result):
 
     def to_dict(self) -> dict[str, Any]:
         names = ("groups", "scores", "comparisons", "pools", "pit", "coverage")
-        changes = [
-            {name: getattr(change, name) for name in ("before", "after", "unpaired", "groups", "comparisons")}
-            for change in self.changes
-        ]
+        parts = ("before", "after", "unpaired", "groups", "reference", "effects", "comparisons")
+        changes = [{name: getattr(change, name) for name in parts} for change in self.changes]
         states = self.answers["state"].value_counts()
         counts = {
             "n": states.get("answered", 0),
@@ -109,7 +110,7 @@ def analyze_distribution(
     else:
         table = as_table(data)
         given = read_answers(table, **layout)
-        simulated = bool(table.find("simulated") and (table.parse("simulated")[0] == 1).any())
+        simulated = is_simulated(table)
         notes += table.notes
         if layout.get("edges") is None and any(answers.bins.points is None for answers in given):
             notes.append("Bins without edges have no mean, SD or quantiles. For numeric bins, give --edges.")

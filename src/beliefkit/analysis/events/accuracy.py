@@ -9,7 +9,7 @@ from scipy.optimize import isotonic_regression
 
 from beliefkit.analysis.comparisons import Estimate, estimate
 from beliefkit.analysis.events.spread import bin_of
-from beliefkit.analysis.result import Finding, Result, figure, percent
+from beliefkit.analysis.result import Finding, Result, figure, interval, percent
 
 MOST_MURPHY_GROUPS = 101
 
@@ -57,19 +57,10 @@ class Accuracy(Result):
             return [
                 Finding(f"{score}, where 0 is perfect and always saying 50% scores 0.25. The event {what}.")
             ]
-        verdict = (
-            "better than"
-            if brier.high < 0.25
-            else "worse than"
-            if brier.low > 0.25
-            else "not clearly different from"
-        )
-        if np.isfinite(brier.low):
-            score += f" (95% interval {figure(max(brier.low, 0))} to {figure(min(brier.high, 1))})"
-        level = (
-            "too high" if bias.low > 0 else "too low" if bias.high < 0 else "not clearly too high or too low"
-        )
-        gap = f" ({figure(100 * bias.low, 1)} to {figure(100 * bias.high, 1)})" * bool(np.isfinite(bias.low))
+        verdict = brier.against(0.25, "better than", "not clearly different from", "worse than")
+        score += interval(np.maximum(brier.low, 0), np.minimum(brier.high, 1))
+        level = bias.against(0, "too low", "not clearly too high or too low", "too high")
+        gap = interval(100 * bias.low, 100 * bias.high, 1)
         return [
             Finding(f"{score}. Lower is better, and this is {verdict} the 0.25 of always saying 50%."),
             Finding(

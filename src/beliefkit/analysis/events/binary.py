@@ -1,29 +1,30 @@
 """The whole analysis of a table with one reported probability per row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from beliefkit.analysis.columns import is_simulated, read_groups
 from beliefkit.analysis.events.accuracy import Accuracy, accuracy
 from beliefkit.analysis.events.calibration import Calibration, calibration
 from beliefkit.analysis.events.columns import (
     MAX_SCALE,
     apply_codes,
     read_clusters,
-    read_groups,
     read_outcomes,
     read_reports,
 )
-from beliefkit.analysis.events.decision import Decision, checked_errors, decision_regression, formula_columns
+from beliefkit.analysis.events.decision import Decision, decision_regression, formula_columns
 from beliefkit.analysis.events.groups import Groups, compare_reports, order_effects
 from beliefkit.analysis.events.payments import PaymentCheck
 from beliefkit.analysis.events.records import PaymentColumns, check_file
+from beliefkit.analysis.events.regression import checked_errors
 from beliefkit.analysis.events.reliability import Reliability, reliability
 from beliefkit.analysis.events.spread import Midpoint, Spread, spread
-from beliefkit.analysis.result import Finding, Result, count, json_ready
+from beliefkit.analysis.result import Finding, Progress, Result, count, no_progress
 from beliefkit.errors import InputError, quoted
 from beliefkit.tables import Table, as_table
 from beliefkit.tables.missing import Codes
@@ -57,7 +58,17 @@ class BinaryAnalysis(Result):
     reliability: Reliability | None
     arms: Groups | None
     order: Groups | None
-    notes: Sequence[Finding] = field(default=(), repr=False)
+    simulated: bool
+    answers: pd.DataFrame = field(repr=False)
+    """One row per report. `codebook` describes its columns."""
+    notes: Sequence[Finding] = field(repr=False)
+    codebook: ClassVar[Mapping[str, str]] = {
+        "row": "The row's number in the file",
+        "probability": "The report, from 0 to 1",
+        "outcome": "The event happened",
+        "brier_loss": "Squared error of the report (lower is better)",
+        "payment_differs": "The recorded payment differs from the rule that the others follow",
+    }
 
     @property
     def _parts(self) -> list[Result]:
@@ -90,7 +101,7 @@ class BinaryAnalysis(Result):
         return values | {
             "decision": model.pop("terms") if model else {},
             "decision_model": model,
-            "warnings": json_ready([finding.text for finding in self.findings() if finding.warning]),
+            "warnings": [finding.text for finding in self.findings() if finding.warning],
         }
 
 
@@ -111,7 +122,7 @@ def analyze_binary(
     won: str | None = None,
     chance: str | None = None,
     faces: int | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> BinaryAnalysis:
     """Analyse reported probabilities: their spread, accuracy and calibration, decisions, arms and payments.
 
@@ -122,9 +133,10 @@ def analyze_binary(
     first. `draw`, `won` and `chance` default to `q_draw`, `won_bsr` and `win_prob` where those exist.
     """
     table, se = as_table(data), checked_errors(se)
-    if scale not in range(1, MAX_SCALE + 1) or (faces is not None and faces < 2):
-        name, value = ("scale", scale) if faces is None or faces >= 2 else ("faces", faces)
-        raise InputError(f"--{name} cannot be {quoted(value)}. Give a whole number such as 10 or 100.")
+    if scale not in range(1, MAX_SCALE + 1):
+        raise InputError(f"--scale cannot be {quoted(scale)}. Give a whole number such as 1, 10 or 100.")
+    if faces is not None and faces < 2:
+        raise InputError(f"--faces cannot be {quoted(faces)}. Give a whole number such as 10 or 100.")
     report = table.column(report, hint="Name the column of reports with --report.")
     if outcome is not None:
         outcome = table.column(outcome, hint="Name the outcomes with --outcome, or add --no-outcome.")
@@ -165,6 +177,14 @@ def analyze_binary(
                 raise
             notes.append(Finding(f"The decision regression was not run. {error}", warning=True))
     progress(4, STEPS)
+    payments = check_file(table, paid, scored, scale, faces)
+    arms = orders = None
+    if by:
+        arms = compare_reports(given, read_groups(table, by)[given.index], table.column(by))
+    if order:
+        decisions = model.values if model else None
+        groups = read_groups(table, order)[given.index]
+        orders = order_effects(given, groups, table.column(order), decisions, se)
     return BinaryAnalysis(
         rows=len(table),
         n=len(scored),
@@ -175,34 +195,37 @@ def analyze_binary(
         calibration=line,
         midpoint=described.midpoint,
         decision=model,
-        payments=check_file(table, paid, scored, scale, faces),
+        payments=payments,
         reports=described,
         accuracy=scores,
         reliability=diagram,
-        arms=compare_reports(
-            given, read_groups(table, by)[given.index], "arm" if by == "arm" else quoted(table.column(by))
-        )
-        if by
-        else None,
-        order=order_effects(
-            given,
-            read_groups(table, order)[given.index],
-            quoted(table.column(order)),
-            model.values if model else None,
-            se,
-        )
-        if order
-        else None,
+        arms=arms,
+        order=orders,
+        simulated=is_simulated(table),
+        answers=_answers(given, payments),
         notes=notes,
     )
 
 
+def _answers(given: pd.DataFrame, payments: PaymentCheck) -> pd.DataFrame:
+    answers = pd.DataFrame(
+        {
+            "probability": given["probability"],
+            "outcome": given["outcome"].astype("boolean"),
+            "brier_loss": (given["probability"] - given["outcome"]) ** 2,
+        }
+    )
+    if payments.rule and payments.evidence != "wins":
+        answers["payment_differs"] = given.index.isin(payments.mismatched_rows)
+    return answers.rename_axis("row").reset_index()
+
+
 def _error_notes(table: Table, scored: pd.DataFrame, cluster: str | None, se: str) -> list[Finding]:
     """Warn where the standard errors are not what the user asked for, or not what the data need."""
+    if cluster and se == "HC2":
+        return [Finding("With --cluster the errors are CR1, and --se HC2 has no effect.", warning=True)]
     if cluster:
-        return [Finding("With --cluster the errors are CR1, and --se HC2 has no effect.", True)] * (
-            se == "HC2"
-        )
+        return []
     sample = scored.head(20_000)
     head = replace(table, frame=table.frame.loc[sample.index])
     for column in table.columns[:100] if sample["outcome"].nunique() > 1 else ():

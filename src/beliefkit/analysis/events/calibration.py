@@ -9,7 +9,7 @@ import pandas as pd
 from beliefkit.analysis.comparisons import ALPHA
 from beliefkit.analysis.events.accuracy import Clusters, Floats
 from beliefkit.analysis.events.regression import FEW_CLUSTERS, regress
-from beliefkit.analysis.result import Finding, Result, count, figure, p_value
+from beliefkit.analysis.result import Finding, Result, count, figure, interval, p_value
 
 FEW_REPORTS = 30
 NOTHING = (math.nan, math.nan)
@@ -54,10 +54,7 @@ class Calibration(Result):
         line = f"The slope is {figure(self.slope, 2)}"
         if math.isnan(self.p):
             return f"{line} and the intercept {figure(self.intercept, 2)}, but the data allow no test."
-        line += (
-            f" (95% interval {figure(low, 2)} to {figure(high, 2)}) and the intercept "
-            f"{figure(self.intercept, 2)}"
-        )
+        line += f"{interval(low, high, 2)} and the intercept {figure(self.intercept, 2)}"
         test = f"joint test of intercept 0 and slope 1: {p_value(self.p)}"
         if self.p >= ALPHA:
             weak = " The interval is too wide to say much either way." if high - low > 1 else ""

@@ -1,8 +1,9 @@
-"""Reports, outcomes and groups from a user's columns. What is not clearly valid is never scored."""
+"""Reports, outcomes and clusters from a user's columns. What is not clearly valid is never scored."""
 
 import numpy as np
 import pandas as pd
 
+from beliefkit.analysis.columns import word, words
 from beliefkit.analysis.result import Finding, count
 from beliefkit.core.numbers import plain
 from beliefkit.errors import InputError, listed, quoted
@@ -12,24 +13,9 @@ from beliefkit.tables.missing import Codes, holds_code, split_codes
 
 MAX_SCALE = 10_000
 # With the words that spreadsheets and forms use in French, Spanish, Portuguese and German.
-YES = (
-    "1",
-    "yes",
-    "y",
-    "true",
-    "t",
-    "oui",
-    "vrai",
-    "sí",
-    "si",
-    "verdadero",
-    "sim",
-    "verdadeiro",
-    "ja",
-    "wahr",
-)
-NO = ("0", "no", "n", "false", "f", "non", "faux", "falso", "não", "nao", "nein", "falsch")
-TRUTHS = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
+YES = "1 yes y true t oui vrai sí si verdadero sim verdadeiro ja wahr"
+NO = "0 no n false f non faux falso não nao nein falsch"
+TRUTHS = dict.fromkeys(YES.split(), 1.0) | dict.fromkeys(NO.split(), 0.0)
 NO_OUTCOME = ("0.5", "tie", "draw", "void", "pending", "unknown", "don't know", "dk", "refused", "99", "999")
 
 
@@ -101,7 +87,7 @@ def _scale_doubt(given: pd.Series, scale: int, between: int) -> str:
 
 def read_outcomes(table: Table, column: str, event_value: object = None) -> pd.Series:
     """1 where the event happened, 0 where it did not, and NaN where the cell is blank."""
-    codes, labels = _words(table.texts(column)), _words(table.labelled(column))
+    codes, labels = words(table.texts(column)), words(table.labelled(column))
     if event_value is not None:
         return _two_labels(table, column, codes, labels, cell_text(event_value))
     outcomes = labels.map(TRUTHS).fillna(codes.map(TRUTHS)).astype(float)
@@ -115,10 +101,10 @@ def read_outcomes(table: Table, column: str, event_value: object = None) -> pd.S
 
 
 def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, event: str) -> pd.Series:
-    word = _word(event)
-    happened = (labels == word) | (codes == word)
-    if not happened.any() and word in TRUTHS:
-        happened = labels.map(TRUTHS) == TRUTHS[word]
+    wanted = word(event)
+    happened = (labels == wanted) | (codes == wanted)
+    if not happened.any() and wanted in TRUTHS:
+        happened = labels.map(TRUTHS) == TRUTHS[wanted]
     others = labels[~happened].value_counts()
     usable = [
         label for label in others.index if label not in NO_OUTCOME and (number_or_none(label) or 0) >= -1
@@ -135,23 +121,6 @@ def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, 
     return happened.astype(float).where(labels.notna())
 
 
-def read_groups(table: Table, column: str) -> pd.Series:
-    """A column as categories in a natural order. Spellings that differ only in letter case are one group."""
-    if isinstance((values := table.frame[table.column(column)]).dtype, pd.CategoricalDtype):
-        return values.cat.rename_categories(cell_text)
-    texts, labels = table.texts(column), table.value_labels.get(table.column(column), {})
-    names: dict[str, str] = {}
-    keys = {text: _word(text) for text in texts.value_counts().index}
-    for text, key in keys.items():  # the commonest spelling first
-        if key is not None:
-            names.setdefault(key, labels.get(text) or (text if number_or_none(text) is None else key))
-    order = sorted(names, key=lambda key: (number_or_none(key) is None, number_or_none(key) or 0, key))
-    shown = list(dict.fromkeys(names[key] for key in order))
-    return texts.map({text: names[key] for text, key in keys.items() if key is not None}).astype(
-        pd.CategoricalDtype(shown)
-    )
-
-
 def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
     """A number for each row's cluster. A row that is `needed` must have one."""
     texts = table.texts(column)
@@ -161,19 +130,6 @@ def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
             f"--where 'not missing(`{table.column(column)}`)'."
         )
     return pd.Series(pd.factorize(texts)[0], index=texts.index)
-
-
-def _word(text: str) -> str | None:
-    """A label's spelling for comparison: " Yes" is "yes", "1.0" is "1", and NA is nothing."""
-    number = number_or_none(text)
-    if number is not None:
-        return text if text.isdigit() else plain(number)
-    return None if text.lower() in BLANKS else text.strip().casefold().removesuffix(".")
-
-
-def _words(texts: pd.Series) -> pd.Series:
-    codes, distinct = pd.factorize(texts)
-    return pd.Series(pd.array([_word(text) for text in distinct], texts.dtype).take(codes), texts.index)
 
 
 def _offer_missing(code: str, column: str = "") -> str:

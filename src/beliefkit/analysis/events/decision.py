@@ -10,12 +10,11 @@ import pandas as pd
 from beliefkit.analysis.comparisons import ALPHA
 from beliefkit.analysis.events.columns import read_clusters
 from beliefkit.analysis.events.formula import Design, build_design, formula_words
-from beliefkit.analysis.events.regression import ERRORS, Term, regress
+from beliefkit.analysis.events.regression import Term, checked_errors, regress
 from beliefkit.analysis.result import Finding, Result, count, p_value
-from beliefkit.errors import InputError, listed, quoted
+from beliefkit.errors import InputError, listed
 from beliefkit.tables import Table, as_table
-
-SURVEY_CODES = [int(digit * length) for digit in "789" for length in (2, 3, 4)] + [97, 98, 997, 998]
+from beliefkit.tables.missing import SURVEY_CODES
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +45,11 @@ class Decision(Result):
         if math.isnan(term.p):
             return f"{size}, but the data allow no test."
         verdict = "predicts" if term.p < ALPHA else "does not clearly predict"
-        crossed = any(name in other.split(":") for other in self.terms if other != name)
+        if any(name in other.split(":") for other in self.terms if other != name):
+            size += ", where the terms it is crossed with are 0"
         return (
-            f"{name} {verdict} {self.outcome}. "
-            f"{size}{', where the terms it is crossed with are 0' * crossed} (95% interval {term.low:.3g} "
-            f"to {term.high:.3g}, {p_value(term.p)}). This is an association, not a causal effect."
+            f"{name} {verdict} {self.outcome}. {size} (95% interval {term.low:.3g} to {term.high:.3g}, "
+            f"{p_value(term.p)}). This is an association, not a causal effect."
         ).replace(" -", " −")
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -114,13 +113,6 @@ def formula_columns(table: Table, formula: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(table.find, words))))
 
 
-def checked_errors(se: str) -> str:
-    """The kind of standard error, in capitals."""
-    if se.upper() not in ERRORS:
-        raise InputError(f"--se cannot be {quoted(se)}. Use HC1 or HC2, or cluster with --cluster COLUMN.")
-    return se.upper()
-
-
 def _check_codes(table: Table, column: str) -> str:
     """Refuse -99 in a column that is otherwise never negative, and warn of a 999 far above the rest."""
     values = table.parse(column)[0]
@@ -144,7 +136,7 @@ def _check_codes(table: Table, column: str) -> str:
 def _independent(design: Design) -> tuple[pd.DataFrame, list[str]]:
     """Drop each column that earlier ones imply, as Stata and R do."""
     x = design.x.to_numpy()
-    triangle = np.linalg.qr(x / np.maximum(np.linalg.norm(x, axis=0), 1e-300), mode="r")
+    triangle = np.asarray(np.linalg.qr(x / np.maximum(np.linalg.norm(x, axis=0), 1e-300), mode="r"))
     basis, kept = np.zeros((len(triangle), 0)), []
     for column in triangle.T:
         rest = column - basis @ (basis.T @ column)

@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 import patsy
 
-from beliefkit.analysis.events.columns import TRUTHS, read_groups, read_outcomes
+from beliefkit.analysis.columns import read_categories
+from beliefkit.analysis.events.columns import TRUTHS, read_outcomes
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.tables import Table
 from beliefkit.tables.cells import BLANKS, cell_text
@@ -126,7 +127,7 @@ class _Side:
                     raise self.unknown(node)
                 return f"{first} {_JOINS[type(sign)]} {second}", wide + wider + crossed * wide * wider
             case ast.Constant(0 | 1 as intercept):
-                return str(int(intercept)), 1
+                return "1" if intercept else "0", 1
             case ast.UnaryOp(ast.USub(), ast.Constant(1)):
                 return "-1", 0
             case ast.Name() | ast.Call():
@@ -139,13 +140,15 @@ class _Side:
         if word := self.expression.word(node):
             numbers, faults = self.table.parse(word)
             return (
-                read_groups(self.table, word) if len(faults) and numbers.isna().all() else self.finite(node)
+                read_categories(self.table, word)
+                if len(faults) and numbers.isna().all()
+                else self.finite(node)
             )
         match node:
             case ast.Call(function, [column, *base], []) if self.expression.word(function) in ("C", "factor"):
                 if (word := self.expression.word(column)) is None or len(base) > 1:
                     raise self.unknown(node)
-                groups = read_groups(self.table, word)
+                groups = read_categories(self.table, word)
                 return self.rebased(groups, base[0]) if base else groups
         return self.finite(node)
 

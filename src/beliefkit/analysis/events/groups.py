@@ -17,9 +17,7 @@ from beliefkit.analysis.comparisons import (
 from beliefkit.analysis.events.regression import regress
 from beliefkit.analysis.events.spread import at_midpoint
 from beliefkit.analysis.result import Finding, Result, count, figure, p_value
-from beliefkit.errors import InputError
 
-MOST_GROUPS = 200
 MOST_READ_OUT = 3
 REPORT, BRIER, MIDPOINT = "Mean report", "Brier score", "Share at the midpoint"
 
@@ -41,8 +39,7 @@ class Groups(Result):
         clear = tests[tests["p_holm"] < ALPHA].sort_values("p_holm")
         texts = [
             f"{row.measure} is {figure(abs(row.difference))} {'higher' if row.difference > 0 else 'lower'} "
-            "in "
-            f'"{row.first}" than in "{row.second}" ({p_value(row.p_holm)}).'
+            f'in "{row.first}" than in "{row.second}" ({p_value(row.p_holm)}).'
             for row in clear.head(MOST_READ_OUT).itertuples()
         ]
         if tests.empty:
@@ -57,8 +54,8 @@ class Groups(Result):
             )
         else:
             summary = (
-                f"By {self.by}, {len(clear)} of {count(len(tests), 'test')} show{'s' * (len(clear) == 1)} a "
-                "difference after Holm's correction."
+                f"By {self.by}, there is a difference in {len(clear)} of {count(len(tests), 'test')} after "
+                "Holm's correction."
             )
         found = [Finding(" ".join([summary, *texts]))]
         if not np.isnan(self.slopes_p):
@@ -81,11 +78,6 @@ def compare(
 ) -> Groups:
     """Compare each measure between groups: by Welch's test, or with clustered errors. All share one index."""
     groups = groups.astype("category").cat.remove_unused_categories()
-    if len(groups.cat.categories) > MOST_GROUPS:
-        raise InputError(
-            f"{by} has {len(groups.cat.categories):,} different values, and at most {MOST_GROUPS} groups "
-            "can be shown. Give the column that names the arm."
-        )
     means, tests = [], []
     for measure, values in measures.items():
         for name, part in values.dropna().groupby(groups, observed=True):

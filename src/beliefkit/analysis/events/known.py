@@ -7,7 +7,7 @@ import pandas as pd
 from beliefkit.analysis.comparisons import Estimate, estimate
 from beliefkit.analysis.events.groups import REPORT, Groups, compare
 from beliefkit.analysis.events.spread import Spread, spread
-from beliefkit.analysis.result import Finding, Result, count, figure, percent
+from beliefkit.analysis.result import Finding, Result, count, figure, interval, percent
 
 FALSE, CENTRAL, ERROR = "Share of false reports", "Share moved toward the centre", "Absolute error"
 # Danz, Vesterlund and Wilson (2022), Table 2: false reports with the fullest account of the incentives.
@@ -18,6 +18,9 @@ MOST_FALSE_PUBLISHED = 0.415
 class Misreports(Result):
     """Reports that differ from a known chance. The two directions are shares of the off-centre urns."""
 
+    respondents: int
+    misreporting: int
+    """How many of the respondents gave at least one false report."""
     false_reports: Estimate
     toward_centre: float
     away_from_centre: float
@@ -26,11 +29,16 @@ class Misreports(Result):
 
     def findings(self) -> list[Finding]:
         share = self.false_reports
-        text = f"{percent(share.mean)} of {count(share.n, 'report')} on urns differ from the known chance."
+        text = (
+            f"{self.misreporting:,} of {count(self.respondents, 'respondent')} "
+            f"({percent(self.misreporting / self.respondents)}) misreported an urn's known chance."
+        )
+        if share.n > self.respondents:
+            text += f" Of all {share.n:,} reports on urns, {percent(share.mean)} are false."
         if pd.notna(self.toward_centre):
             text += (
-                f" Where that chance is not one half, {percent(self.toward_centre)} move toward the centre "
-                f"and {percent(self.away_from_centre)} away from it."
+                f" Where that chance is not one half, {percent(self.toward_centre)} of reports move toward "
+                f"the centre and {percent(self.away_from_centre)} away from it."
             )
         if many := share.low > MOST_FALSE_PUBLISHED:
             text += " With so many, reports on the other questions may not be respondents' beliefs either."
@@ -51,16 +59,8 @@ class RateAnalysis(Result):
         bias = self.bias
         text = "The true rate is not known yet."
         if bias.n:
-            lean = (
-                "overestimate it"
-                if bias.low > 0
-                else "underestimate it"
-                if bias.high < 0
-                else "show no clear bias"
-            )
-            span = f" (95% interval {figure(100 * bias.low, 1)} to {figure(100 * bias.high, 1)})" * (
-                bias.n > 1
-            )
+            lean = bias.against(0, "underestimate it", "show no clear bias", "overestimate it")
+            span = interval(100 * bias.low, 100 * bias.high, 1)
             text = (
                 f"The true rate is {percent(self.true_rate)}, and respondents {lean}: the mean gap is "
                 f"{figure(100 * bias.mean, 1)} points{span}. The average report misses by "
@@ -86,14 +86,16 @@ def misreports(answers: pd.DataFrame, arms: pd.Series | None = None) -> Misrepor
         false_reports=("false", "mean"),
         toward_centre=("central", "mean"),
     )
+    measures = {FALSE: rows["false"], CENTRAL: central}
+    by_person = rows.groupby("respondent")["false"].max()
     return Misreports(
+        respondents=len(by_person),
+        misreporting=int(by_person.sum()),
         false_reports=estimate(rows["false"], clusters),
         toward_centre=float(central.mean()),
         away_from_centre=float((false & (lean < 0))[off_centre].mean()),
         questions=questions.reset_index(),
-        arms=None
-        if arms is None
-        else compare({FALSE: rows["false"], CENTRAL: central}, arms, "arm", clusters),
+        arms=None if arms is None else compare(measures, arms, "arm", clusters),
     )
 
 

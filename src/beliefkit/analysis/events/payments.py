@@ -81,9 +81,8 @@ class PaymentCheck(Result):
         if self.mismatches and self.candidates:
             what = "payment" if self.evidence == "draws" else "chance"
             text = (
-                f"{count(self.mismatches, f'recorded {what}')} of {self.n:,} "
-                f"differ{'s' * (self.mismatches == 1)} from that rule. Check "
-                f"row{'s' * (self.mismatches > 1)} {listed(self.mismatched_rows, 10)}."
+                f"That rule does not explain {count(self.mismatches, f'recorded {what}')} of {self.n:,}. Check "
+                f"{'rows' if self.mismatches > 1 else 'row'} {listed(self.mismatched_rows, 10)}."
             )
             found.append(Finding(text, warning=True))
         return [*found, *([self.wins.finding()] if self.wins else []), *self.notes]
@@ -96,13 +95,8 @@ class PaymentCheck(Result):
             )
         if self.rule is None:
             text = f"These data cannot tell the rules {listed(self.candidates)} apart."
-            return Finding(
-                text
-                + {True: " Each is truthful.", False: f" {NOT_TRUTHFUL}", None: " Only some are truthful."}[
-                    self.truthful
-                ],
-                not self.truthful,
-            )
+            verdicts = {True: "Each is truthful.", False: NOT_TRUTHFUL, None: "Only some are truthful."}
+            return Finding(f"{text} {verdicts[self.truthful]}", warning=not self.truthful)
         agree = f"{self.n - self.mismatches:,} of {self.n:,}"
         basis = {
             "draws": f"Recomputed from the draws, {agree} payments follow",

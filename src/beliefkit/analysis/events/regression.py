@@ -10,6 +10,7 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 
 from beliefkit.analysis.events.accuracy import Clusters, Floats
+from beliefkit.errors import InputError, quoted
 
 ERRORS = ("HC1", "HC2")
 FEW_CLUSTERS = 30
@@ -52,6 +53,13 @@ class Fit:
         gap = self.coefficients[places] - np.asarray(values)
         f = float(gap @ np.linalg.solve(covariance, gap)) / len(places)
         return f, float(stats.f.sf(f, len(places), self.df))
+
+
+def checked_errors(se: str) -> str:
+    """The kind of standard error, in capitals."""
+    if se.upper() not in ERRORS:
+        raise InputError(f"--se cannot be {quoted(se)}. Use HC1 or HC2, or cluster with --cluster COLUMN.")
+    return se.upper()
 
 
 def regress(y: Floats, design: Floats, se: str = "HC1", clusters: Clusters = None) -> Fit:

@@ -71,7 +71,7 @@ def analyze_study_events(
         name
         for question in study.questions
         if question.type in ("binary", "rate", "distribution")
-        for name in (question.id, f"{question.id}_mean")
+        for name in (question.id, *(f"{question.id}_{part}" for part in ("mean", "median", "sd")))
     ]
     model = (
         decision_regression(people, decision, se=se, cluster=cluster, beliefs=beliefs) if decision else None

@@ -1,9 +1,10 @@
 """Accuracy by condition, its loss between conditions, and the tests between interfaces."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,14 +53,22 @@ def seconds_label(seconds: float) -> str:
     return "No time limit" if math.isnan(seconds) else f"{seconds:g} seconds"
 
 
+LEVEL_NAMES: dict[str, Callable[[Any], str]] = {
+    "seconds": seconds_label,
+    "bins": "{} bins".format,
+    "shape": str.capitalize,
+}
+
+
 def conditions(screens: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """All screens, then those of each time limit, number of bins and shape, where these vary."""
     yield OVERALL, screens
-    names = {"seconds": seconds_label, "bins": "{} bins".format, "shape": str.capitalize}
-    for column, name in names.items():
+    for column, name in LEVEL_NAMES.items():
         parts = list(screens.groupby(column, sort=column != "shape", dropna=False))
-        for level, part in (parts[::-1] if column == "seconds" else parts) * (len(parts) > 1):
-            yield name(level), part  # type: ignore[operator]
+        if len(parts) > 1:
+            yield from (
+                (name(level), part) for level, part in (parts[::-1] if column == "seconds" else parts)
+            )
 
 
 def losses(screens: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -67,7 +76,7 @@ def losses(screens: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
     A set of screens counts only if all of its levels are present.
     """
-    for column, unit in (("seconds", "seconds"), ("bins", "bins")):
+    for column in ("seconds", "bins"):
         keys = ["subject", "interface", *(name for name in _DESIGN if name != column), column]
         cells = screens.dropna(subset=column).fillna({"seconds": 0}).groupby(keys, observed=True)["accuracy"]
         wide = cells.mean().unstack(column).dropna()
@@ -75,7 +84,7 @@ def losses(screens: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             sorted(wide.columns, reverse=column == "seconds") if len(wide) else []
         ):
             lost = (wide[easier] - wide[harder]).rename("accuracy").reset_index()
-            yield f"Loss from {easier:g} to {harder:g} {unit}", lost
+            yield f"Loss from {easier:g} to {harder:g} {column}", lost
 
 
 def means_table(parts: list[tuple[str, pd.DataFrame]], as_published: bool) -> pd.DataFrame:

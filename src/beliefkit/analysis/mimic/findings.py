@@ -25,7 +25,7 @@ def on_sample(result: "MimicAnalysis") -> Iterator[Finding]:
     listing = ", ".join(f"{number:,} {reason}" for reason, number in reasons.items() if number)
     who = count(totals[ANALYSED], "simulated subject" if result.simulated else "subject")
     text = f"The analysis has {who} in {count(len(result.sample), 'arm')}."
-    yield Finding(text + f" Left out: {listing}." * bool(listing))
+    yield Finding(f"{text} Left out: {listing}." if listing else text)
     yield from (Finding(note, warning=True) for note in result.notes)
     if small := list(result.flow["interface"][result.flow[ANALYSED] < SMALLEST_GROUP]):
         yield Finding(
@@ -40,7 +40,7 @@ def on_accuracy(result: "MimicAnalysis") -> Iterator[Finding]:
     """The ranking, and whether the leader is clearly ahead."""
     means = _means(result.accuracy, OVERALL).sort_values(ascending=False)
     yield Finding(f"Mean accuracy: {_ranking(means, '%')}.{_lead(result.subject_tests, means)}")
-    untouched = int((~result.screens["touched"] & result.screens["subject"].isin(_analysed(result))).sum())
+    untouched = int((~result.answers["touched"] & result.answers["subject"].isin(_analysed(result))).sum())
     if result.as_published:
         yield Finding(
             f"As in the paper, untouched screens are dropped ({untouched:,} here), and intervals take a "
@@ -76,7 +76,7 @@ def on_effort(result: "MimicAnalysis") -> Iterator[Finding]:
             f"Among the {kept:,} who slacked on at most {MOST_SLACK} screens, mean accuracy is "
             f"{_ranking(means, '%')}. They chose themselves, so this is no longer a randomised comparison."
         )
-    if len(jumps := result.screens[result.screens["jumped"] & result.screens["counted"]]):
+    if len(jumps := result.answers[result.answers["jumped"] & result.answers["counted"]]):
         yield Finding(
             f"On {count(len(jumps), 'screen')}, accuracy jumps from under {JUMP_FROM:.0%} to {JUMP_TO:.0%} "
             "or more in one step, as a script's would. These screens still count. Check "

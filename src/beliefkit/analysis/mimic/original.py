@@ -1,10 +1,10 @@
 """The wide oTree export of Crosetto and de Haan's own app."""
 
+import json
 import re
 from typing import Any
 
 import numpy as np
-import orjson
 import pandas as pd
 
 from beliefkit.analysis.mimic.data import (
@@ -41,7 +41,7 @@ def read_original_export(table: Table) -> MimicData:
     subjects = _subjects(table)
     people = table.keep(table.frame.index.isin(subjects.index[subjects["status"] == FINISHED]))
     ids = people.texts("participant.code").tolist()
-    screens: list[dict[str, object]] = []
+    screens: list[tuple[object, ...]] = []
     edits, differing = [np.empty((0, 3))], 0
     for screen in range(1, SCREENS + 1):
         columns = [f"distribution.{screen}.player.{name}" for name in ("model_data", "history", "score")]
@@ -67,22 +67,12 @@ def read_original_export(table: Table) -> MimicData:
             target = _target(target_text, places[0])
             times, accuracy = _history(history, target, places[1])
             differing += bool(abs(np.round(accuracy[-1], 2) - stored) > 1e-9) if len(times) else 0
-            later = (
-                times > 0
-            )  # The page stores its starting state as an event at 0 ms, and again on a reload.
+            # The page stores its starting state as an event at 0 ms, and again on a reload.
+            later = times > 0
             edits.append(np.column_stack([np.full(len(times), len(screens)), times, accuracy])[later])
             start = accuracy[~later][0] if not later.all() else 0.0
             shape = SHAPES[(screen - 1) % len(SHAPES)]
-            screens.append(
-                {
-                    "subject": subject,
-                    "screen": str(screen),
-                    "seconds": limit,
-                    "shape": shape,
-                    "bins": len(target),
-                }
-                | {"start": start, "answer": np.nan, "stored": bool(len(times))}
-            )
+            screens.append((subject, str(screen), limit, shape, len(target), start, np.nan, len(times) > 0))
     frame = pd.DataFrame(
         screens, columns=["subject", "screen", "seconds", "shape", "bins", "start", "answer", "stored"]
     )
@@ -164,15 +154,17 @@ def _within(table: Table, column: str, lowest: int, highest: int) -> pd.Series:
 
 def _json(text: str, place: str) -> Any:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
         raise InputError(f"{place} is broken JSON at character {error.pos + 1:,}. {_EXPORT_AGAIN}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{place} is not what the app writes. {_EXPORT_AGAIN}") from None
 
 
 def _array(values: Any, dimensions: int) -> Floats | None:
     try:
         array = np.array(values, dtype=float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return None
     return array if array.ndim == dimensions and np.isfinite(array).all() else None
 

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from beliefkit.analysis.comparisons import estimate
-from beliefkit.analysis.mimic.accuracy import OVERALL, seconds_label
-from beliefkit.analysis.mimic.sample import Sample
+from beliefkit.analysis.mimic.accuracy import LEVEL_NAMES, OVERALL, seconds_label
+from beliefkit.analysis.mimic.sample import MimicSample
 from beliefkit.analysis.stacking import stack
 
 MOST_POINTS = 120  # Longer limits are sampled every few seconds.
 
 
-def accuracy_paths(sample: Sample) -> pd.DataFrame:
+def accuracy_paths(sample: MimicSample) -> pd.DataFrame:
     """The mean accuracy at each `second`, by time `limit`, `split` (overall, bins, shape) and `interface`.
 
     An edit belongs to the second that it falls in, rounded up; the last in a second wins, and holds until
@@ -23,7 +23,7 @@ def accuracy_paths(sample: Sample) -> pd.DataFrame:
     return stack("limit", ((seconds_label(limit), _curves(sample, part, limit)) for limit, part in parts))
 
 
-def _curves(sample: Sample, screens: pd.DataFrame, limit: float) -> pd.DataFrame:
+def _curves(sample: MimicSample, screens: pd.DataFrame, limit: float) -> pd.DataFrame:
     edits = sample.edits[sample.edits["row"].isin(screens.index)]
     end = math.ceil(edits["second"].to_numpy().max(initial=1) if math.isnan(limit) else limit)
     seconds = np.unique([*range(0, end, math.ceil(end / MOST_POINTS)), end])
@@ -34,11 +34,7 @@ def _curves(sample: Sample, screens: pd.DataFrame, limit: float) -> pd.DataFrame
     grid[:, 0] = screens["start"]
     grid[screens.index.get_indexer(steps["row"]), steps["point"]] = steps["accuracy"]
     paths = pd.DataFrame(grid, index=screens.index).ffill(axis=1)
-    levels = {
-        OVERALL: OVERALL,
-        "bins": screens["bins"].map("{} bins".format),
-        "shape": screens["shape"].str.capitalize(),
-    }
+    levels = {OVERALL: OVERALL, **{name: screens[name].map(LEVEL_NAMES[name]) for name in ("bins", "shape")}}
     curves = []
     for split, level in levels.items():
         for (name, interface), part in screens.assign(level=level).groupby(

@@ -6,7 +6,7 @@ import pandas as pd
 from beliefkit.analysis.comparisons import Omnibus, anova, chi_squared, group_means
 from beliefkit.analysis.mimic.accuracy import by_interface
 from beliefkit.analysis.mimic.data import DEVICES, RATINGS
-from beliefkit.analysis.mimic.sample import ANALYSED, FATES, Sample
+from beliefkit.analysis.mimic.sample import ANALYSED, FATES, MimicSample
 from beliefkit.analysis.stacking import stack
 
 SLACK_CLASSES = {"0": 0, "1–3": 3, "4–10": 10, "11–15": 15, "16 or more": np.inf}
@@ -14,7 +14,7 @@ MOST_SLACK = 3
 _SCORED_CHARACTERS = 2000  # VADER's time grows with the square of a text's length.
 
 
-def flow(sample: Sample) -> pd.DataFrame:
+def flow(sample: MimicSample) -> pd.DataFrame:
     """How many in each interface `started`, and how many met each fate."""
     everyone = sample.everyone
     table = pd.crosstab(everyone["interface"], everyone["fate"]).reindex(columns=list(FATES), fill_value=0)
@@ -37,7 +37,7 @@ def demographics(subjects: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def balance(sample: Sample) -> dict[str, Omnibus]:
+def balance(sample: MimicSample) -> dict[str, Omnibus]:
     """χ² tests of gender, first tries and attrition, and ANOVAs of age and payoff, where recorded."""
     tests = {"female": chi_squared, "age": anova, "payoff": anova, "first_try": chi_squared}
     asked = {name: sample.subjects.dropna(subset=name) for name in tests}

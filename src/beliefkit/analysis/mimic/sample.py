@@ -14,7 +14,7 @@ JUMP_FROM, JUMP_TO, JUMP_BINS = 0.6, 0.98, 5
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class MimicSample:
     """The data with what follows from them. In `screens` and `edits`, accuracy is in percent."""
 
     as_published: bool
@@ -36,7 +36,7 @@ class Sample:
         return self.screens[self.screens["counted"]]
 
 
-def choose_sample(data: MimicData, as_published: bool) -> Sample:
+def choose_sample(data: MimicData, as_published: bool) -> MimicSample:
     """Apply beliefkit's rules, or with `as_published` those of the authors' scripts."""
     subjects = data.subjects.assign(interface=_interfaces(data.subjects["interface"]))
     screens, edits = data.screens.reset_index(drop=True), data.edits
@@ -74,7 +74,7 @@ def choose_sample(data: MimicData, as_published: bool) -> Sample:
     flags = screens[["jumped"]].assign(slacked=screens["slacked"] & screens["counted"], untouched=~touched)
     edits = edits.assign(accuracy=100 * edits["accuracy"]).sort_values(["row", "second"], kind="stable")
     everyone = subjects.join(flags.groupby(screens["subject"]).sum(), on="subject")
-    return Sample(as_published, everyone, screens.drop(columns=["answer", "stored"]), edits)
+    return MimicSample(as_published, everyone, screens.drop(columns=["answer", "stored"]), edits)
 
 
 def _interfaces(names: pd.Series) -> pd.Categorical:

@@ -1,7 +1,8 @@
 """The whole analysis of a horse race between interfaces."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -60,8 +61,23 @@ class MimicAnalysis(Result):
     """Figures 3, A1 and A2: the mean at each `second`."""
     subjects: pd.DataFrame = field(repr=False)
     """Everyone who started, with their `fate`."""
-    screens: pd.DataFrame = field(repr=False)
+    answers: pd.DataFrame = field(repr=False)
     """Every subject's every screen, with its accuracy, its flags and whether it is `counted`."""
+    codebook: ClassVar[Mapping[str, str]] = {
+        "subject": "Subject",
+        "screen": "Screen",
+        "seconds": "Time limit in seconds",
+        "shape": "Shape of the target",
+        "bins": "Number of bins",
+        "start": "Accuracy before any edit, 0 to 100",
+        "interface": "Interface",
+        "edits": "Edits that count",
+        "touched": "The subject used the input",
+        "slacked": "Accuracy rose by under 5 points",
+        "jumped": "Accuracy reached the target in one step",
+        "accuracy": "Final accuracy, 0 to 100",
+        "counted": "The screen is in the analysis",
+    }
 
     def findings(self) -> list[Finding]:
         topics = (
@@ -143,5 +159,5 @@ def analyze_mimic(data: MimicData | pd.DataFrame | Table, *, as_published: bool 
         sentiment_test=sentiment_test,
         paths=accuracy_paths(sample),
         subjects=sample.everyone,
-        screens=sample.screens,
+        answers=sample.screens,
     )

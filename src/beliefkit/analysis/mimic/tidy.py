@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from beliefkit.analysis.columns import is_simulated
 from beliefkit.analysis.mimic.data import DEVICES, FINISHED, RATINGS, SCREENED_OUT, UNFINISHED, MimicData
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.tables import Table, as_table
@@ -55,8 +56,7 @@ def from_tidy(tables: Mapping[str, pd.DataFrame | Table]) -> MimicData:
         )
     answers = answers.keep(answers.texts("respondent").isin(ids[status == FINISHED]))
     screens = _screens(answers, subjects[status == FINISHED])
-    simulated = bool((people.numbers("simulated") == 1).any())
-    return MimicData(subjects.reset_index(drop=True), screens, _edits(edits, screens), simulated)
+    return MimicData(subjects.reset_index(drop=True), screens, _edits(edits, screens), is_simulated(people))
 
 
 def _check_arms(people: Table, answers: Table) -> None:

@@ -41,6 +41,7 @@ def binary(
     sheet: shared.Sheet = None,
     encoding: shared.Encoding = None,
     out: shared.Out = None,
+    answers: shared.Answers = None,
     files: shared.Files = None,
     figure_formats: shared.FigureFormats = shared.ALL_FORMATS,
     as_json: AsJson = False,
@@ -73,8 +74,8 @@ def binary(
             faces=faces,
             progress=advance,
         )
-    source = f"{file.name}, rows where {where}" if where else file.name
-    output.deliver(binary_report(result, subtitle=source), result.to_dict)
+    shared.save_answers(result, answers, file)
+    output.deliver(binary_report(result, subtitle=shared.source(file, where)), result.to_dict)
 
 
 def register(group: typer.Typer) -> None:

@@ -1,13 +1,12 @@
 """`beliefkit analyze distribution`."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from beliefkit.cli.commands.analyze import shared
-from beliefkit.cli.commands.analyze.shared import OUTPUT, READING, option
+from beliefkit.cli.commands.analyze.shared import READING, option
 from beliefkit.cli.common import AsJson, progress
 from beliefkit.errors import InputError, quoted
 
@@ -80,10 +79,7 @@ def distribution(
     sheet: shared.Sheet = None,
     encoding: shared.Encoding = None,
     out: shared.Out = None,
-    answers: Annotated[
-        Path | None,
-        option("--answers", "FILE", "Save each answer's statistics: CSV, XLSX, Stata or Parquet.", OUTPUT),
-    ] = None,
+    answers: shared.Answers = None,
     files: shared.Files = None,
     figure_formats: shared.FigureFormats = shared.ALL_FORMATS,
     as_json: AsJson = False,
@@ -93,11 +89,9 @@ def distribution(
     Example: beliefkit analyze distribution bags.csv --columns a,b,c --edges 0,5,10,20 --by arm --outcome 12
     """
     from beliefkit.analysis.distributions import analyze_distribution
-    from beliefkit.reports.distributions import distribution_report, save_answers
+    from beliefkit.reports.distributions import distribution_report
 
     output = shared.Output(out, files, figure_formats, as_json)
-    if answers and answers.resolve() == file.resolve():
-        raise InputError(f"--answers would overwrite {file.name}. Give another file name.")
     named = [part for entry in columns or [] for part in _names(entry.rpartition("=")[2].replace("..", ","))]
     expect = [*(named or [bin, value]), *filter(None, [respondent, question, by, outcome_column])]
     table = shared.load(file, expect, where, sheet, encoding)
@@ -126,10 +120,8 @@ def distribution(
             fit=fit,
             tail_limits=None if limits is None else _pair(limits, "--tail-limits", "-38,38"),
         )
-    if answers:
-        save_answers(result, answers)
-        typer.echo(f"Wrote {answers}.", err=True)
-    output.deliver(distribution_report(result, source=table.name), result.to_dict)
+    shared.save_answers(result, answers, file)
+    output.deliver(distribution_report(result, subtitle=shared.source(file, where)), result.to_dict)
 
 
 def _names(text: str) -> list[str]:

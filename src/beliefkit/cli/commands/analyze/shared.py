@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from beliefkit.cli.common import print_json, progress, say, warn
+from beliefkit.errors import InputError
 
 if TYPE_CHECKING:
+    from beliefkit.reports.answers import HasAnswers
     from beliefkit.reports.document import Report
     from beliefkit.tables import Table
 
@@ -42,6 +44,10 @@ Out = Annotated[Path | None, option("--out", "FILE.html", "Write the report as o
 Files = Annotated[
     Path | None, option("--files", "DIR", "Save each figure, and each table as CSV and LaTeX.", OUTPUT)
 ]
+Answers = Annotated[
+    Path | None,
+    option("--answers", "FILE", "Save each answer's statistics: CSV, XLSX, Stata or Parquet.", OUTPUT),
+]
 FigureFormats = Annotated[str, option("--figure-formats", "LIST", "What --files saves figures as.", OUTPUT)]
 ALL_FORMATS = "svg,pdf,png"
 
@@ -55,6 +61,24 @@ def load(
     with progress(f"Reading {file.name}".replace("[", r"\[")) as advance:
         table = read_table(file, expect=expect, sheet=sheet, encoding=encoding, progress=advance)
     return filter_rows(table, where) if where else table
+
+
+def source(file: Path, where: str | None) -> str:
+    """The data, as a report's subtitle names them."""
+    name = file.resolve().name
+    return f"{name}, rows where {where}" if where else name
+
+
+def save_answers(result: "HasAnswers", path: Path | None, file: Path) -> None:
+    """Write the file of `--answers`, if one was asked for, but never over the data."""
+    from beliefkit.reports import answers
+
+    if path is None:
+        return
+    if path.exists() and path.samefile(file):
+        raise InputError(f"--answers would overwrite {file.name}. Give another file name.")
+    answers.save_answers(result, path)
+    typer.echo(f"Wrote {path}.", err=True)
 
 
 @dataclass(frozen=True)
@@ -85,7 +109,7 @@ class Output:
         if self.as_json:
             for warning in report.warnings:
                 warn(warning)
-            print_json({"warnings": report.warnings, **summary()})
+            print_json({**summary(), "warnings": report.warnings})
         else:
             say(f"{report.text()}\n")
             say("\n".join(written) or "For the figures and all the tables, add --out report.html.")

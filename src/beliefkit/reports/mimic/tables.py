@@ -8,7 +8,7 @@ from beliefkit.analysis.mimic.people import SLACK_CLASSES
 from beliefkit.analysis.mimic.sample import BOT
 from beliefkit.analysis.result import figure
 from beliefkit.reports.blocks import Table
-from beliefkit.reports.panels import omnibus_text, with_interval
+from beliefkit.reports.tables import filled, omnibus_text, result_table, with_interval
 
 _BALANCE = {"female": "Gender", "age": "Age", "payoff": "Payoff", "first_try": "First try"}
 _BALANCE |= {"attrition": "Being left out"}
@@ -17,31 +17,31 @@ _BALANCE |= {"attrition": "Being left out"}
 def flow_table(result: MimicAnalysis) -> Table:
     """From those who started to those who are analysed."""
     flow = result.flow if result.as_published else result.flow.drop(columns="no pay or record")
-    frame = flow.rename(columns={BOT: "bots"}).rename(columns=str.capitalize)
-    return Table("flow", "Who is analysed", frame, note="A bot finishes without touching any screen.")
+    note = "A bot finishes without touching any screen."
+    return result_table("flow", "Who is analysed.", flow, note, headings={BOT: "Bots"})
 
 
 def sample_table(result: MimicAnalysis) -> Table:
     """The paper's Table 1."""
-    headings = {"interface": "Interface", "n": "n", "female": "Female", "age_mean": "Age", "age_sd": "Age SD"}
-    headings |= {"payoff_mean": "Payoff", "payoff_sd": "Payoff SD", "first_try": "First try"}
-    frame = result.sample[list(headings)].dropna(axis=1, how="all").rename(columns=headings)
-    formats: dict[str, int | str] = {name: 2 for name in headings.values() if name.startswith(("Age", "Pay"))}
+    spreads = {"age_mean": "Age", "age_sd": "Age SD", "payoff_mean": "Payoff", "payoff_sd": "Payoff SD"}
     tests = " ".join(f"{_BALANCE[name]}: {omnibus_text(test)}." for name, test in result.balance.items())
-    note = (
-        f"Payoffs leave out the fee. First try is the share who passed the control questions at once. {tests}"
-    )
-    return Table(
-        "sample", "The sample (the paper's Table 1)", frame, formats | {"Female": "%", "First try": "%"}, note
+    return result_table(
+        "sample",
+        "The sample (the paper's Table 1).",
+        filled(result.sample, ["interface", "n", "female", *spreads, "first_try"]),
+        f"Payoffs leave out the fee. First try is the share who passed the control questions at once. {tests}",
+        headings=spreads,
+        formats=dict.fromkeys(spreads, 2),
+        shares=["female", "first_try"],
     )
 
 
 def devices_table(result: MimicAnalysis) -> list[Table]:
     """The input devices that subjects say they used, if they were asked."""
-    frame = result.sample[["interface", *DEVICES]].dropna(axis=1, how="all").rename(columns=str.capitalize)
-    return [Table("devices", "Input devices used", frame, dict.fromkeys(frame.columns[1:], "%"))] * (
-        frame.shape[1] > 1
-    )
+    frame = filled(result.sample, ["interface", *DEVICES])
+    if len(frame.columns) == 1:
+        return []
+    return [result_table("devices", "Input devices used.", frame, shares=DEVICES)]
 
 
 def means_table(
@@ -55,7 +55,7 @@ def means_table(
         with_interval(mean, low, high, digits)
         for mean, low, high in means[["mean", "low", "high"]].to_numpy()
     ]
-    frame = _by_interface(means.assign(cell=cells), key, "cell", result)
+    frame = _by_interface(means.assign(cell=cells), key, "cell", result).astype(object)
     if key == "screen":
         first = means.drop_duplicates(key).set_index(key)
         limits = first["seconds"].map(", {:g} s".format, na_action="ignore").fillna("")
@@ -76,8 +76,8 @@ def beside_paper(
         return []
     ours = _by_interface(means, means.columns[0], "mean", result)
     if means.columns[0] == "screen":
-        ours = ours.reindex(result.screens["screen"].unique()).set_axis(paper.index)
-    columns = {}
+        ours = ours.reindex(result.answers["screen"].unique()).set_axis(paper.index)
+    columns: dict[str, pd.Series] = {}
     for interface in ours.columns.intersection(paper.columns):
         columns |= {interface: ours[interface], f"Paper: {interface}": paper[interface]}
     frame = pd.DataFrame(columns).loc[ours.index.intersection(paper.index)]
@@ -96,30 +96,33 @@ def beside_paper(
 
 def slackers_table(result: MimicAnalysis) -> Table:
     """The paper's Table 4."""
-    frame = result.slackers.rename(
-        columns={"interface": "Interface", "mean": "Mean", "sd": "SD", "untouched": "Untouched"}
-    )
-    formats: dict[str, int | str] = {"Mean": 2, "SD": 2, "Untouched": 2, **dict.fromkeys(SLACK_CLASSES, "%")}
     untouched = "are not counted as slacked" if result.as_published else "count as slacked"
     note = (
         "A screen is slacked if it gains under 5 points on its start, which is harder to avoid with an "
         f"input that starts above 0. Untouched screens {untouched}. The last five columns are the shares of "
         "subjects with that many slacked screens."
     )
-    return Table("slackers", "Slacked screens per subject (the paper's Table 4)", frame, formats, note)
+    return result_table(
+        "slackers",
+        "Slacked screens per subject (the paper's Table 4).",
+        result.slackers,
+        note,
+        formats=dict.fromkeys(["mean", "sd", "untouched"], 2),
+        shares=list(SLACK_CLASSES),
+    )
 
 
 def sentiment_table(result: MimicAnalysis) -> list[Table]:
     """The sentiment of the comments, if there are any."""
-    headings = {"interface": "Interface", "n": "Comments", "mean": "Mean", "sd": "SD"}
-    frame = result.sentiment[list(headings)].rename(columns=headings)
+    if not len(result.sentiment):
+        return []
     note = (
         f"ANOVA: {omnibus_text(result.sentiment_test)}. VADER's compound score runs from −1 to 1 and reads "
         "English only. The paper used R's syuzhet, whose scale differs, so the numbers cannot be compared."
     )
-    return [Table("sentiment", "Sentiment of the comments", frame, {"Mean": 2, "SD": 2}, note)] * bool(
-        len(frame)
-    )
+    frame, formats = result.sentiment[["interface", "n", "mean", "sd"]], {"mean": 2, "sd": 2}
+    caption = "Sentiment of the comments."
+    return [result_table("sentiment", caption, frame, note, headings={"n": "Comments"}, formats=formats)]
 
 
 def _by_interface(means: pd.DataFrame, key: str, value: str, result: MimicAnalysis) -> pd.DataFrame:

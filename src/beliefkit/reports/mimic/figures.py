@@ -8,7 +8,7 @@ from beliefkit.analysis.mimic import MimicAnalysis
 from beliefkit.analysis.mimic.accuracy import OVERALL
 from beliefkit.reports.blocks import Figure
 from beliefkit.reports.panels import colour, dots, legend_below, short
-from beliefkit.reports.style import AMBER, DASHES, HALF, INK, WIDE
+from beliefkit.reports.style import DASHES, HALF, INK, WIDE
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -36,7 +36,6 @@ def overall_figure(result: MimicAnalysis, paper: pd.Series | None) -> Figure:
                 label="The paper",
             )
             legend_below(canvas, axes)
-        _stamp(canvas, result)
 
     return Figure("accuracy", "Mean accuracy, with 95% intervals.", draw, HALF)
 
@@ -55,7 +54,6 @@ def screens_figure(result: MimicAnalysis) -> Figure:
         axes.set(xlabel="Screen", ylabel="Accuracy (%)", ylim=(0, 102))
         axes.locator_params(axis="x", integer=True)
         legend_below(canvas, axes)
-        _stamp(canvas, result)
 
     return Figure("accuracy-by-screen", "Mean accuracy on each screen.", draw, HALF)
 
@@ -80,8 +78,8 @@ def paths_figure(result: MimicAnalysis, split: str, caption: str) -> list[Figure
                 curve = cell[cell["interface"] == interface]
                 axes.plot(curve["second"], curve["mean"], **_line(place, interface))
                 if curve["low"].notna().any():
-                    band = {"color": colour(place), "alpha": 0.15, "linewidth": 0}
-                    axes.fill_between(curve["second"], curve["low"], curve["high"], **band)  # type: ignore[arg-type]
+                    bounds = curve["second"], curve["low"], curve["high"]
+                    axes.fill_between(*bounds, color=colour(place), alpha=0.15, linewidth=0)
             axes.set(
                 title=limit if split == OVERALL else f"{level}, {limit.lower()}", ylim=(0, 102), xmargin=0
             )
@@ -91,7 +89,6 @@ def paths_figure(result: MimicAnalysis, split: str, caption: str) -> list[Figure
         for axes in panels[-1]:
             axes.set_xlabel("Seconds")
         legend_below(canvas, panels[0, 0])
-        _stamp(canvas, result)
 
     size = WIDE if layout[0] == 1 else (WIDE[0], 0.8 + 2.2 * layout[0])
     return [Figure("paths" if split == OVERALL else f"paths-by-{split}", caption, draw, size)]
@@ -107,7 +104,6 @@ def ratings_figure(result: MimicAnalysis) -> Figure:
         for axes, (rating, part) in zip(panels, rows.groupby("condition", sort=False), strict=True):
             dots(axes, part, "mean", order, "Lower is better")
             axes.set_title(rating)
-        _stamp(canvas, result)
 
     return Figure(
         "self-reports", "Mean ratings, with 95% intervals.", draw, (WIDE[0], 1.4 + 0.3 * len(order))
@@ -116,9 +112,3 @@ def ratings_figure(result: MimicAnalysis) -> Figure:
 
 def _line(place: int, interface: str) -> dict[str, Any]:
     return {"color": colour(place), "linestyle": DASHES[place % len(DASHES)], "label": short(interface)}
-
-
-def _stamp(canvas: "Canvas", result: MimicAnalysis) -> None:
-    """A figure that is saved on its own must still say that it is simulated."""
-    if result.simulated:
-        canvas.suptitle("Simulated data", x=0.99, ha="right", color=AMBER, fontsize=9, fontweight="bold")

@@ -9,8 +9,8 @@ from beliefkit.analysis.events.calibration import Calibration
 from beliefkit.analysis.events.reliability import Reliability
 from beliefkit.analysis.events.spread import MIDPOINT_LIMIT, Spread
 from beliefkit.reports.document import Figure
-from beliefkit.reports.panels import dots
-from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, TINT, percent_axis
+from beliefkit.reports.panels import dots, legend_below
+from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, TINT, WIDE, percent_axis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,9 +39,11 @@ def histogram(name: str, spread: Spread, truth: float | None = None, truth_label
         percent_axis(axes.yaxis)
 
     caption = f"The distribution of reports (n = {spread.n:,})."
-    caption += " Amber marks excess mass at a focal value." * bool(marked.any())
-    caption += " The dashed line is the 30% limit for the midpoint." * spread.midpoint.flagged
-    return Figure(f"{name}-reports", caption, draw)
+    if marked.any():
+        caption += " Amber marks excess mass at a focal value."
+    if spread.midpoint.flagged:
+        caption += " The dashed line is the 30% limit for the midpoint."
+    return Figure(f"{name}-reports", caption, draw, (WIDE[0], 3) if len(counts) > 50 else HALF)
 
 
 def binned_reliability(name: str, diagram: Reliability, line: Calibration) -> Figure:
@@ -54,7 +56,7 @@ def binned_reliability(name: str, diagram: Reliability, line: Calibration) -> Fi
         axes.vlines(bins["mean_report"], bins["low"], bins["high"], color=TEAL, linewidth=1)
         area = 14 + 70 * bins["n"] / bins["n"].max()
         axes.scatter(bins["mean_report"], bins["event_rate"], area, TEAL, zorder=3, label="Observed")
-        _legend(canvas)
+        legend_below(canvas, axes)
 
     caption = "Event rates by report, with 95% intervals. Larger dots hold more reports."
     return Figure(f"{name}-calibration", caption, draw, SQUARE)
@@ -69,7 +71,7 @@ def isotonic_reliability(name: str, diagram: Reliability) -> Figure:
         axes.fill_between(
             curve["report"], curve["low"], curve["high"], color=TINT, linewidth=0, label="95% band"
         )
-        _legend(canvas)
+        legend_below(canvas, axes)
 
     band = {
         "consistency": "If reports were calibrated, the curve would lie in the band at 95% of reports.",
@@ -100,7 +102,3 @@ def _unit_square(canvas: "Canvas") -> "Axes":
     axes.grid(axis="both")
     percent_axis(axes.xaxis, axes.yaxis)
     return axes
-
-
-def _legend(canvas: "Canvas") -> None:
-    canvas.legend(loc="outside upper right", ncols=3)

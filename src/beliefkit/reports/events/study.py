@@ -10,9 +10,10 @@ from beliefkit.analysis.events.groups import Groups
 from beliefkit.analysis.events.known import Misreports, RateAnalysis
 from beliefkit.analysis.events.study import FEWEST_EVENTS, StudyEvents
 from beliefkit.analysis.result import Finding, count, percent
-from beliefkit.reports import event_methods as methods
-from beliefkit.reports import events
 from beliefkit.reports.document import Figure, Section, Table
+from beliefkit.reports.events import methods
+from beliefkit.reports.events import sections as events
+from beliefkit.reports.tables import result_table
 from beliefkit.study import Study
 
 MOST_SECTIONS = 24
@@ -99,7 +100,7 @@ def _rate(id: str, result: RateAnalysis) -> Section:
 
 def _misreports(result: Misreports) -> Section:
     shares = ["urn_chance", "false_reports", "toward_centre"]
-    table = events.table(
+    table = result_table(
         "known-chances", "Reports against each urn's chance.", result.questions, shares=shares
     )
     section = _joined(
@@ -131,7 +132,7 @@ def _overview(result: StudyEvents) -> Section:
             Finding(f"Of {len(rows)} questions, the first {MOST_SECTIONS} have sections of their own.")
         )
     note = "Outcome is the share of respondents for whom the event happened, or the true rate."
-    table: Table = events.table(
+    table = result_table(
         "probabilities",
         "Each binary and rate question.",
         frame,

@@ -1,6 +1,5 @@
-"""The report on reported probabilities."""
+"""The sections of the report on reported probabilities."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 import pandas as pd
@@ -13,30 +12,17 @@ from beliefkit.analysis.events.payments import PaymentCheck
 from beliefkit.analysis.events.regression import describe_errors
 from beliefkit.analysis.events.spread import Spread
 from beliefkit.analysis.result import figure, p_value, percent
-from beliefkit.reports import event_figures as figures
-from beliefkit.reports import event_methods as methods
-from beliefkit.reports.document import Figure, Report, Section, Table
+from beliefkit.reports.document import Block, Report, Section
+from beliefkit.reports.events import figures, methods
+from beliefkit.reports.tables import comparisons_table, result_table
 
 MOST_PLOTTED_GROUPS = 30
-HEADINGS = {
-    "coef": "Coefficient",
-    "d": "Cohen's d",
+_SPREAD_HEADINGS = {
     "even_share": "If spread evenly",
     "expected_share": "At a neighbour",
     "flagged": "Excess",
-    "high": "95% high",
-    "low": "95% low",
     "multiple": "Multiples of",
-    "n": "n",
-    "p": "p",
-    "p_holm": "p (Holm)",
-    "sd": "SD",
-    "se": "SE",
-    "t": "t",
 }
-SHARES = ("share", "expected_share", "even_share", "mean_report", "event_rate")
-
-Blocks = list[str | Figure | Table]
 
 
 def binary_report(
@@ -55,7 +41,7 @@ def binary_report(
             sections.append(groups_section(name, heading, groups))
     if result.payments.findings():
         sections.append(payments_section(result.payments))
-    return Report(title, sections, subtitle)
+    return Report(title, sections, subtitle, simulated=result.simulated)
 
 
 def glance(result: BinaryAnalysis) -> list[tuple[str, str]]:
@@ -70,47 +56,40 @@ def glance(result: BinaryAnalysis) -> list[tuple[str, str]]:
     return [(label, value) for label, value in tiles if value != "–"]
 
 
-def table(
-    name: str,
-    caption: str,
-    frame: pd.DataFrame,
-    note: str = "",
-    *,
-    shares: Sequence[str] = (),
-    summary: bool = False,
-    folded: bool = False,
-) -> Table:
-    """A table of results, with its columns' names as headings."""
-
-    def heading(column: str) -> str:
-        return HEADINGS.get(column, column.replace("_", " ").capitalize())
-
-    formats: dict[str, int | str] = {"p": "p", "p_holm": "p", "t": 2, "d": 2, "expected_wins": 1}
-    formats |= dict.fromkeys([*SHARES, *shares], "%")
-    if "report" in frame and (frame["report"] % 1 == 0).all():
-        formats["report"] = 0
-    formats = {heading(column): form for column, form in formats.items()}
-    return Table(name, caption, frame.rename(columns=heading), formats, note, summary, folded)
-
-
 def spread_section(name: str, spread: Spread, truth: float | None = None, truth_label: str = "") -> Section:
     """The distribution of reports, and the tests of focal and round values."""
-    blocks: Blocks = [figures.histogram(name, spread, truth, truth_label)]
+
+    def table(stem: str, caption: str, frame: pd.DataFrame, *, folded: bool = False) -> Block:
+        return result_table(
+            f"{name}-{stem}",
+            caption,
+            frame,
+            headings=_SPREAD_HEADINGS,
+            formats={"report": 0 if spread.steps == spread.scale else 1},
+            shares=["expected_share", "even_share"],
+            folded=folded,
+        )
+
+    blocks: list[Block] = [figures.histogram(name, spread, truth, truth_label)]
+    used = []
     if len(spread.counts) <= 21 and spread.steps:
-        blocks.append(table(f"{name}-counts", "Reports at each value.", spread.counts, folded=True))
+        blocks.append(table("counts", "Reports at each value.", spread.counts, folded=True))
     if len(spread.focal):
-        blocks.append(table(f"{name}-focal-values", "Excess mass at the ends and the middle.", spread.focal))
+        blocks.append(table("focal-values", "Excess mass at the ends and the middle.", spread.focal))
+        used.append(methods.FOCAL)
     if len(spread.heaping):
-        blocks.append(table(f"{name}-heaping", "Heaping on round percentages.", spread.heaping))
-    used = [methods.FOCAL] * bool(len(spread.focal)) + [methods.HEAPING] * bool(len(spread.heaping))
+        blocks.append(table("heaping", "Heaping on round percentages.", spread.heaping))
+        used.append(methods.HEAPING)
     return Section("Reports", spread.findings(), blocks, used)
 
 
 def accuracy_section(name: str, scores: Accuracy) -> Section:
     """The Brier score and its decompositions."""
     corp, murphy = scores.corp, scores.murphy
-    blocks: Blocks = [
-        table(f"{name}-accuracy", "Accuracy, on a 0–1 scale.", scores.tables()["Accuracy"], summary=True)
+    blocks: list[Block] = [
+        result_table(
+            f"{name}-accuracy", "Accuracy, on a 0–1 scale.", scores.tables()["Accuracy"], summary=True
+        )
     ]
     if corp.unc == 0:  # One shared outcome has no interval, and nothing to decompose.
         return Section("Accuracy", scores.findings(), methods=[methods.BRIER])
@@ -122,7 +101,7 @@ def accuracy_section(name: str, scores: Accuracy) -> Section:
         "Brier score = miscalibration − discrimination + uncertainty + remainder. Uncertainty is the score "
         f"of always reporting the event rate. The area under the ROC curve is {figure(scores.auc)}."
     )
-    blocks.append(table(f"{name}-decomposition", "The parts of the Brier score.", parts, note))
+    blocks.append(result_table(f"{name}-decomposition", "The parts of the Brier score.", parts, note))
     return Section("Accuracy", scores.findings(), blocks, [methods.BRIER, methods.DECOMPOSITION])
 
 
@@ -139,17 +118,17 @@ def calibration_section(name: str, result: BinaryAnalysis) -> Section:
         if pd.isna(diagram.p)
         else f"Miscalibration against resampled calibrated outcomes: {p_value(diagram.p)}."
     )
-    blocks: Blocks = [
+    blocks: list[Block] = [
         figures.binned_reliability(name, diagram, line),
         figures.isotonic_reliability(name, diagram),
-        table(
+        result_table(
             f"{name}-calibration",
             "The outcome regressed on the reported probability.",
             line.tables()["Calibration regression"],
             note,
             summary=True,
         ),
-        table(
+        result_table(
             f"{name}-reliability",
             "Event rates by report.",
             diagram.bins,
@@ -169,8 +148,8 @@ def decision_section(model: Decision) -> Section:
         f"{describe_errors(model.errors, model.clusters)}; n = {model.n:,}, with {model.left_out:,} left "
         f"out for blank cells; R² = {figure(model.r_squared)}."
     )
-    blocks: Blocks = [
-        table("decision", f"Least-squares regression of {model.outcome}.", frame, note, summary=True)
+    blocks: list[Block] = [
+        result_table("decision", f"Least-squares regression of {model.outcome}.", frame, note, summary=True)
         for frame in model.tables().values()
     ]
     return Section("Decision", model.findings(), blocks, [methods.DECISION, methods.ERRORS], model.formula)
@@ -178,7 +157,7 @@ def decision_section(model: Decision) -> Section:
 
 def groups_section(name: str, title: str, groups: Groups) -> Section:
     """Means by group, and the tests between groups."""
-    blocks: Blocks = [
+    blocks: list[Block] = [
         figures.intervals(
             f"{name}-{measure}",
             f"{measure} by {groups.by}, with 95% intervals.",
@@ -190,24 +169,23 @@ def groups_section(name: str, title: str, groups: Groups) -> Section:
         if measure != MIDPOINT and 1 < len(rows) <= MOST_PLOTTED_GROUPS
     ]
     blocks.append(
-        table(
+        result_table(
             f"{name}-means",
             f"Means by {groups.by}, with probabilities from 0 to 1.",
             groups.means.drop(columns="se"),
         )
     )
-    tests = groups.tests.dropna(subset="p")
-    if len(tests):
-        shown = tests[["measure", "first", "second", "difference", "low", "high", "d", "p", "p_holm"]]
-        note = "First minus second. " + ("Clustered errors (CR1)." if groups.clustered else "Welch's tests.")
-        if untested := len(groups.tests) - len(tests):
-            note += f" Pairs with too few or constant values are not tested ({untested})."
-        blocks.append(table(f"{name}-tests", f"Differences by {groups.by}.", shown, note))
+    errors = "Clustered errors (CR1)" if groups.clustered else "Welch's t"
+    note = f"{errors}, and Cohen's d on the pooled SD. Holm's adjustment is over the whole table."
+    blocks += comparisons_table(f"{name}-tests", f"Differences by {groups.by}.", groups.tests, note)
     return Section(title, groups.findings(), blocks, [methods.GROUPS])
 
 
 def payments_section(check: PaymentCheck) -> Section:
     """The payment check of a file."""
     note = "A mismatch is a record that the rule would not have given. p sets realised against expected wins."
-    blocks: Blocks = [table("payments", f"{title}.", frame, note) for title, frame in check.tables().items()]
+    blocks = [
+        result_table("payments", f"{title}.", frame, note, formats={"expected_wins": 1}, summary=True)
+        for title, frame in check.tables().items()
+    ]
     return Section("Payments", check.findings(), blocks, [methods.PAYMENT_RULES, methods.WINS])

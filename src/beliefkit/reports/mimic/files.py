@@ -1,32 +1,14 @@
-"""A horse race's data from files, and its screens to a file."""
+"""A horse race's data from files."""
 
 from pathlib import Path
 
-from beliefkit.analysis.mimic import MimicAnalysis, MimicData, from_tidy
+from beliefkit.analysis.mimic import MimicData, from_tidy
 from beliefkit.analysis.mimic.original import is_original_export, read_original_export
 from beliefkit.analysis.mimic.tidy import TABLES
 from beliefkit.errors import InputError
 from beliefkit.fieldwork.tidy import DATA_FORMATS, study_data
 from beliefkit.store.database import DatabaseSource
-from beliefkit.tables import as_table, filter_rows, read_table, write_table
-
-_LABELS = {
-    "subject": "Subject",
-    "screen": "Screen",
-    "seconds": "Time limit in seconds",
-    "shape": "Shape of the target",
-    "bins": "Number of bins",
-    "start": "Accuracy before any edit, 0 to 100",
-    "interface": "Interface",
-    "edits": "Edits that count",
-    "touched": "The subject used the input",
-    "slacked": "Accuracy rose by under 5 points",
-    "jumped": "Accuracy reached the target in one step",
-    "accuracy": "Final accuracy, 0 to 100",
-    "counted": "The screen is in the analysis",
-    "simulated": "The subject is simulated",
-}
-_FLAGS = ("touched", "slacked", "jumped", "counted", "simulated")
+from beliefkit.tables import as_table, filter_rows, read_table
 
 
 def read_mimic(
@@ -70,10 +52,3 @@ def read_mimic(
         kept = tables["answers"].texts("respondent").isin(tables["respondents"].texts("respondent"))
         tables["answers"] = tables["answers"].keep(kept)
     return from_tidy(tables)
-
-
-def save_screens(result: MimicAnalysis, path: str | Path) -> None:
-    """Save every subject's every screen as CSV, XLSX, Parquet or labelled Stata."""
-    screens = result.screens.assign(simulated=result.simulated)
-    screens = screens.astype({"interface": str, **dict.fromkeys(_FLAGS, int)})
-    write_table(screens, path, labels=_LABELS, value_labels={flag: {0: "no", 1: "yes"} for flag in _FLAGS})

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from beliefkit.analysis.distributions import Change, QuestionSummary
+from beliefkit.analysis.distributions import QuestionSummary
 from beliefkit.analysis.distributions.findings import NAMES
 from beliefkit.analysis.distributions.scoring import PIT_BINS
 from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
 from beliefkit.reports.blocks import Figure
-from beliefkit.reports.panels import colour, dots, grid, grid_size, legend_below, short
+from beliefkit.reports.panels import colour, dots, grid, grid_size, group_axis, legend_below, short
 from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, WIDE, percent_axis
 
 if TYPE_CHECKING:
@@ -31,17 +31,17 @@ def pools_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
         panels = grid(canvas, len(groups))
         for axes, group, size in zip(panels, groups["group"], groups["n"], strict=True):
             rows = summary.pools[summary.pools["group"] == group]
-            _steps(axes, rows, "linear", TEAL, "-", "Linear pool")
-            _steps(axes, rows, "log", AMBER, "--", "Log pool")
+            steps(axes, rows, "linear", TEAL, "-", "Linear pool")
+            steps(axes, rows, "log", AMBER, "--", "Log pool")
             _mark_outcome(axes, summary)
-            _bin_axis(axes, summary.bins, unit)
+            bin_axis(axes, summary.bins, unit)
             axes.set_title(
                 f"{short(group, 30)} (n = {size:,})" if len(summary.groups) > 1 else f"n = {size:,}"
             )
         panels[0].set_ylim(bottom=0)
         legend_below(canvas, panels[0])
 
-    caption = "The pooled answers, with pointwise 95% bands." + _drawing_note(
+    caption = "The pooled answers, with pointwise 95% bands." + drawing_note(
         summary.bins, len(summary.groups)
     )
     return Figure(name, caption, draw, grid_size(len(groups)))
@@ -59,16 +59,15 @@ def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure
             axes.plot([low, high], [place] * 2, color=colour(place), linewidth=1)
             axes.barh(place, upper - lower, 0.3, lower, color=colour(place), zorder=2)
             axes.plot(median, place, "o", color="white", markeredgecolor=colour(place), zorder=3)
-        dots(
-            axes, pd.DataFrame(), "", [str(key) for key, _ in samples], _with_unit("Mean of an answer", unit)
-        )
+        group_axis(axes, [str(key) for key, _ in samples], with_unit("Mean of an answer", unit))
         axes.use_sticky_edges = False
         if summary.outcome is not None:
             axes.axvline(summary.outcome, color=INK, linewidth=1.2, label="Outcome")
             legend_below(canvas, axes)
 
     caption = "Disagreement: the median, middle half and 5th to 95th percentiles of the answers' means."
-    return Figure(name, caption, draw, HALF)
+    # With one group it stands beside the pools; with more, the pools fill the row above.
+    return Figure(name, caption, draw, HALF if len(samples) == 1 else (WIDE[0], 1.2 + 0.35 * len(samples)))
 
 
 def scores_figure(name: str, summary: QuestionSummary) -> Figure:
@@ -99,7 +98,8 @@ def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
         axes = canvas.subplots()
         for place, (group, rows) in enumerate(parts):
             width = 0.84 / PIT_BINS / len(parts)
-            left, label = rows["from"] + 0.08 / PIT_BINS + place * width, short(group, 18) * (len(parts) > 1)
+            left = rows["from"] + 0.08 / PIT_BINS + place * width
+            label = short(group, 18) if len(parts) > 1 else None
             axes.bar(left, rows["share"], width, align="edge", color=colour(place), label=label)
         axes.axhline(1 / PIT_BINS, color=INK, linewidth=0.9, label="Flat")
         axes.set(
@@ -111,44 +111,8 @@ def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
     return Figure(name, caption, draw, HALF)
 
 
-def change_pools_figure(name: str, change: Change, unit: str = "") -> Figure:
-    """Each group's linear pool before and after."""
-    sizes = change.people.groupby("group", observed=True).size().head(MOST_PANELS)
-
-    def draw(canvas: "Canvas") -> None:
-        panels = grid(canvas, len(sizes))
-        for axes, (group, size) in zip(panels, sizes.items(), strict=True):
-            rows = change.pools[change.pools["group"] == group]
-            for question, ink, dash in ((change.before, MUTED, "--"), (change.after, TEAL, "-")):
-                label = f"Question {short(question)}"
-                _steps(axes, rows[rows["question"] == question], "linear", ink, dash, label)
-            _bin_axis(axes, change.bins, unit)
-            axes.set_title(f"{short(group, 30)} (n = {size:,})" if len(sizes) > 1 else f"n = {size:,}")
-        panels[0].set_ylim(bottom=0)
-        legend_below(canvas, panels[0])
-
-    caption = "The same people's average answers to both questions, with pointwise 95% bands."
-    groups = change.people["group"].nunique()
-    return Figure(name, caption + _drawing_note(change.bins, groups), draw, grid_size(len(sizes)))
-
-
-def change_figure(name: str, change: Change) -> Figure:
-    """Each group's mean change in each measure."""
-    order = list(change.groups["group"].unique()[:MOST_PANELS])
-    rows = change.groups[change.groups["group"].isin(order)]
-
-    def draw(canvas: "Canvas") -> None:
-        panels = canvas.subplots(1, rows["measure"].nunique(), sharey=True, squeeze=False)[0]
-        for axes, (measure, part) in zip(panels, rows.groupby("measure", sort=False), strict=True):
-            dots(axes, part, "change", order, "Change")
-            axes.axvline(0, color=INK, linewidth=0.9)
-            axes.set_title(NAMES[measure])
-
-    caption = "Mean change within people, with 95% intervals."
-    return Figure(name, caption, draw, (WIDE[0], 1.2 + 0.3 * len(order)))
-
-
-def _steps(axes: "Axes", rows: pd.DataFrame, pool: str, ink: str, dash: str, label: str) -> None:
+def steps(axes: "Axes", rows: pd.DataFrame, pool: str, ink: str, dash: str, label: str) -> None:
+    """One pool as steps, with its band."""
     edges = np.arange(len(rows) + 1)
     if rows[f"{pool}_low"].notna().all():
         band = {"baseline": rows[f"{pool}_low"].to_numpy(), "fill": True, "alpha": 0.18, "linewidth": 0}
@@ -168,11 +132,14 @@ def _mark_outcome(axes: "Axes", summary: QuestionSummary) -> None:
     axes.axvline(index + place, color=INK, linewidth=1.2, label=label)
 
 
-def _bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
+def bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
+    """Bins of equal width along the bottom, labelled by their edges or names."""
     if bins.edges is None:
         places = range(0, len(bins), math.ceil(len(bins) / _MOST_TICKS))
-        slant = {"rotation": 35, "ha": "right"} if sum(len(bins.labels[k]) for k in places) > 30 else {}
-        axes.set_xticks([k + 0.5 for k in places], [short(bins.labels[k], 16) for k in places], **slant)
+        axes.set_xticks([k + 0.5 for k in places], [short(bins.labels[k], 16) for k in places])
+        if sum(len(bins.labels[k]) for k in places) > 30:
+            for label in axes.get_xticklabels():
+                label.set(rotation=35, ha="right")
     else:
         names = {k: plain(edge).replace("-", "−") for k, edge in enumerate(bins.edges) if math.isfinite(edge)}
         most = min(_MOST_TICKS, max(3, 36 // max(map(len, names.values()))))
@@ -185,14 +152,16 @@ def _bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
         axes.set_ylabel("Probability")
 
 
-def _drawing_note(bins: Bins, groups: int) -> str:
-    widths = np.diff(bins.edges or (0, 1))
-    unequal = bins.is_open or not np.allclose(widths, widths[0])
-    note = (
-        " The bins differ in width but are drawn alike: heights are probabilities, not densities." * unequal
-    )
-    return note + f" The first {MOST_PANELS} of {groups} groups are shown." * int(groups > MOST_PANELS)
+def drawing_note(bins: Bins, groups: int) -> str:
+    """What a caption must add for the bins and groups not to mislead."""
+    widths, note = np.diff(bins.edges or (0, 1)), ""
+    if bins.is_open or not np.allclose(widths, widths[0]):
+        note += " The bins differ in width but are drawn alike: heights are probabilities, not densities."
+    if groups > MOST_PANELS:
+        note += f" The first {MOST_PANELS} of {groups} groups are shown."
+    return note
 
 
-def _with_unit(label: str, unit: str) -> str:
+def with_unit(label: str, unit: str) -> str:
+    """An axis's label, with its unit if it has one."""
     return f"{label} ({unit})" if unit else label

@@ -1,0 +1,54 @@
+"""The columns that every analysis reads alike: labels, groups, and the mark of simulated data."""
+
+import pandas as pd
+
+from beliefkit.core.numbers import plain
+from beliefkit.errors import InputError, quoted
+from beliefkit.tables import Table
+from beliefkit.tables.cells import BLANKS, cell_text, number_or_none
+
+MOST_GROUPS = 200
+
+
+def word(text: str) -> str | None:
+    """A label's spelling for comparison: " Yes" is "yes", "1.0" is "1", and NA is nothing."""
+    number = number_or_none(text)
+    if number is not None:
+        return text if text.isdigit() else plain(number)
+    return None if text.lower() in BLANKS else " ".join(text.split()).casefold().removesuffix(".")
+
+
+def words(texts: pd.Series) -> pd.Series:
+    """`word` for a whole column."""
+    codes, distinct = pd.factorize(texts)
+    return pd.Series(pd.array([word(text) for text in distinct], texts.dtype).take(codes), texts.index)
+
+
+def read_categories(table: Table, column: str) -> pd.Series:
+    """A column as categories, sorted. Spellings that differ only in letter case are one category."""
+    if isinstance((values := table.frame[table.column(column)]).dtype, pd.CategoricalDtype):
+        return values.cat.rename_categories(cell_text)
+    texts, labels = table.texts(column), table.value_labels.get(table.column(column), {})
+    keys = {text: key for text in texts.value_counts().index if (key := word(text)) is not None}
+    names: dict[str, str] = {}
+    for text, key in keys.items():  # the commonest spelling first
+        names.setdefault(key, labels.get(text) or (text if number_or_none(text) is None else key))
+    order = sorted(names, key=lambda key: (number_or_none(key) is None, number_or_none(key) or 0, key))
+    kind = pd.CategoricalDtype(list(dict.fromkeys(names[key] for key in order)))
+    return texts.map({text: names[key] for text, key in keys.items()}).astype(kind)
+
+
+def read_groups(table: Table, column: str) -> pd.Series:
+    """As `read_categories`, for groups that are compared: there may be at most `MOST_GROUPS`."""
+    groups = read_categories(table, column).cat.remove_unused_categories()
+    if (number := len(groups.cat.categories)) > MOST_GROUPS:
+        raise InputError(
+            f"{table.name}, column {quoted(table.column(column))}, gives {number:,} groups, and the limit is "
+            f"{MOST_GROUPS}. Check that it is the right column, or keep fewer rows with --where."
+        )
+    return groups
+
+
+def is_simulated(table: Table) -> bool:
+    """Whether a column named `simulated` marks any row, as in the tables of `beliefkit data`."""
+    return bool(table.find("simulated") and words(table.texts("simulated")).isin(["1", "true", "yes"]).any())

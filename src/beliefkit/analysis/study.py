@@ -1,0 +1,102 @@
+"""The whole analysis of a study, from its tidy tables."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from beliefkit.analysis.distributions import DistributionAnalysis
+from beliefkit.analysis.distributions.study import analyze_study_distributions
+from beliefkit.analysis.events.lotteries import StudyPayments, check_study_payments
+from beliefkit.analysis.events.regression import checked_errors
+from beliefkit.analysis.events.study import StudyEvents, analyze_study_events
+from beliefkit.analysis.mimic import MimicAnalysis, analyze_mimic, from_tidy
+from beliefkit.analysis.mimic.summary import NobodyToAnalyse
+from beliefkit.analysis.result import Finding, Progress, Result, no_progress
+from beliefkit.analysis.sample import LEFT_OUT, Sample, describe_sample
+from beliefkit.fieldwork.tidy import StudyData
+from beliefkit.study import Study
+from beliefkit.study.questions import Mimic
+from beliefkit.tables import as_table, filter_rows
+
+REGRESSORS = ("mean", "median", "sd")
+STEPS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class StudyAnalysis(Result):
+    """Everything that `analyze_study` found. A part that the study lacks, or nobody has answered, is None."""
+
+    simulated: bool
+    sample: Sample
+    events: StudyEvents
+    distributions: DistributionAnalysis | None
+    mimic: MimicAnalysis | None
+    no_mimic: str
+    """Why a study with mimic questions has no analysis of them yet."""
+    payments: StudyPayments | None
+
+    def findings(self) -> list[Finding]:
+        parts = (self.sample, self.mimic, self.events, self.distributions, self.payments)
+        return [finding for part in parts if part for finding in part.findings()]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"Respondents": self.sample.statuses}
+
+    def to_dict(self) -> dict[str, Any]:
+        values = super().to_dict()
+        del values["no_mimic"]
+        return values
+
+
+def analyze_study(
+    study: Study,
+    data: StudyData,
+    *,
+    decision: str | None = None,
+    se: str = "HC1",
+    cluster: str | None = None,
+    where: str | None = None,
+    progress: Progress = no_progress,
+) -> StudyAnalysis:
+    """Analyse the tables of `study_data`: what `beliefkit report` does.
+
+    `decision` (a formula), `cluster` and `where` (a filter) use the columns of the `respondents` table:
+    question ids, `arm`, `status` and imported covariates. In the formula, a distribution with numeric bins
+    is `ID_mean`, `ID_median` or `ID_sd`.
+    """
+    se = checked_errors(se)
+    if where:
+        data = _only(data, filter_rows(as_table(data.respondents, "The study's data"), where).frame)
+    sample = describe_sample(study, data.respondents, data.answers)
+    analysed = _only(data, data.respondents[~data.respondents["status"].isin(LEFT_OUT)])
+    progress(1, STEPS)
+    distributions = analyze_study_distributions(study, analysed.distributions, analysed.answers)
+    progress(2, STEPS)
+    people = _with_statistics(analysed.respondents, distributions)
+    events = analyze_study_events(study, people, analysed.answers, decision=decision, se=se, cluster=cluster)
+    progress(3, STEPS)
+    mimic, no_mimic = None, ""
+    if sample.started and any(isinstance(page, Mimic) and not page.practice for page in study.questions):
+        try:
+            mimic = analyze_mimic(from_tidy(vars(data)))
+        except NobodyToAnalyse as reason:
+            no_mimic = str(reason)
+    payments = None
+    if study.payment:
+        payments = check_study_payments(study, data.payments, data.lotteries, data.answers)
+    return StudyAnalysis(sample.simulated > 0, sample, events, distributions, mimic, no_mimic, payments)
+
+
+def _only(data: StudyData, respondents: pd.DataFrame) -> StudyData:
+    frames = {name: rows for name, rows in vars(data).items() if "respondent" in rows}
+    kept = respondents["respondent"]
+    return replace(data, **{name: rows[rows["respondent"].isin(kept)] for name, rows in frames.items()})
+
+
+def _with_statistics(people: pd.DataFrame, distributions: DistributionAnalysis | None) -> pd.DataFrame:
+    columns = {}
+    for id, summary in distributions.questions.items() if distributions else ():
+        own = summary.answers.set_index("respondent").filter(REGRESSORS).add_prefix(f"{id}_")
+        columns |= {name: people["respondent"].map(own[name]) for name in own if name not in people}
+    return pd.concat([people, pd.DataFrame(columns, index=people.index)], axis="columns")
