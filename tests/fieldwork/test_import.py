@@ -156,7 +156,7 @@ def test_a_folder_of_files_is_stored_whole_or_not_at_all(desk):
 def test_an_erased_respondent_is_not_imported_again(desk):
     study = desk(PAYMENT, RAIN)
     study.load("respondent,rain\na,7\nb,3\n")
-    study.run("erase", "a", "--yes")
+    study.run("erase", "a", "--yes", "--unpaid")
     assert study.load("respondent,rain\na,7\nb,3\n", "--json").json["set_apart"] == {"erased on request": 1}
     assert list(study.payments()) == ["b"]
 
