@@ -22,6 +22,11 @@ def quoted(value: object) -> str:
     return f'"{text}"' if isinstance(value, str) else text
 
 
+def count(number: int, one: str, many: str = "") -> str:
+    """A number with its noun: "1 report", "7,377 reports"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
 def listed(values: Iterable[object], most: int = 12) -> str:
     """The first few values, and how many more there are."""
     items = [quoted(value) for value in values]
@@ -45,7 +50,7 @@ class RowErrors(InputError):
 
     def __init__(self, faults: Sequence[str], way_out: str = "") -> None:
         self.faults = list(faults)
-        lines = [f"nothing was stored, because of {len(faults):,} problem{'s' * (len(faults) != 1)}:"]
+        lines = [f"nothing was stored, because of {count(len(faults), 'problem')}:"]
         lines += [f"  - {fault}" for fault in faults[: self.SHOWN]]
         if len(faults) > self.SHOWN:
             lines.append(f"  … and {len(faults) - self.SHOWN:,} more.")

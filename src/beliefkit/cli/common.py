@@ -12,6 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from beliefkit.errors import InputError, quoted
+from beliefkit.errors import count as count
 
 # The headings under which `--help` lists the commands.
 DESIGN, COLLECT, PAY, ANALYSE = "Design", "Collect", "Pay", "Analyse"
@@ -43,11 +44,6 @@ def pairs(given: list[str] | None, example: str) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise InputError(f"{quoted(name)} is given twice, as {found[name]} and {value}. Keep one.")
     return found
-
-
-def count(number: int, noun: str) -> str:
-    """ "1 question", "2 questions"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def say(text: str = "") -> None:

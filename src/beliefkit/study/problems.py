@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.errors import InputError, count, quoted, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -42,8 +42,8 @@ class StudyError(InputError):
 
     def __init__(self, file: object, problems: Sequence[Problem]) -> None:
         self.problems = list(problems)
-        count = f"{len(problems)} mistake{'s' * (len(problems) != 1)}"
-        super().__init__("\n".join([f"{file} has {count}:", *(f"  - {problem}" for problem in problems)]))
+        heading = f"{file} has {count(len(problems), 'mistake')}:"
+        super().__init__("\n".join([heading, *(f"  - {problem}" for problem in problems)]))
 
 
 def place_of(question: object, arm: str = "") -> str:

@@ -11,12 +11,12 @@ from beliefkit.cli.common import (
     AsJson,
     DatabaseUrl,
     StudyPath,
-    count,
     pairs,
     print_json,
     say,
     warn,
 )
+from beliefkit.errors import count
 
 if TYPE_CHECKING:
     from beliefkit.fieldwork.importing import Imported

@@ -11,14 +11,13 @@ from beliefkit.cli.common import (
     AsJson,
     DatabaseUrl,
     StudyPath,
-    count,
     pairs,
     print_json,
     progress,
     say,
     warn,
 )
-from beliefkit.errors import listed
+from beliefkit.errors import count, listed
 
 if TYPE_CHECKING:
     from beliefkit.payments.ledger import PaySummary

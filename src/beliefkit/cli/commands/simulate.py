@@ -9,13 +9,12 @@ from beliefkit.cli.common import (
     AsJson,
     DatabaseUrl,
     StudyPath,
-    count,
     pairs,
     print_json,
     progress,
     say,
 )
-from beliefkit.errors import InputError
+from beliefkit.errors import InputError, count
 
 
 def simulate(

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from beliefkit.cli.common import DESIGN, AsJson, StudyPath, count, print_json, say, warn
+from beliefkit.cli.common import DESIGN, AsJson, StudyPath, print_json, say, warn
+from beliefkit.errors import count
 
 if TYPE_CHECKING:
     from beliefkit.study import Study

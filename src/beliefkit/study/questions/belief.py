@@ -70,10 +70,14 @@ class Scored(Question):
         """What the lottery plays. `by_hand` asks for a bet that `device` can play, after any first draw."""
         return Bet(self.chance(value, outcome))
 
-    def _widget(self, tag: str, words: Words, attributes: dict[str, object]) -> Widget:
-        own = {
+    def _wording(self, words: Words) -> dict[str, str]:
+        """The strings that take the place of the widget's own."""
+        return {
             key.removeprefix("widgets."): words(key) for key in words.overrides if key.startswith("widgets.")
         }
+
+    def _widget(self, tag: str, words: Words, attributes: dict[str, object]) -> Widget:
+        own = self._wording(words)
         given = {
             "input": self.input,
             **attributes,

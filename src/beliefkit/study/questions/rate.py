@@ -15,6 +15,7 @@ from beliefkit.study.questions.belief import Pick
 from beliefkit.study.questions.probability import Probability
 from beliefkit.study.sections import Payment
 from beliefkit.study.simulated import SimulatedAnswer, SimulatedPerson
+from beliefkit.study.wording import Words
 
 LARGEST_GROUP = 10**9
 
@@ -95,6 +96,9 @@ class Rate(Probability):
             return Bet(self.chance(value, outcome))
         # Members who count are numbered first, so a member's number tells the result but not who they are.
         return self.event_bet(value, pick("member", outcome.of or 1) <= (outcome.value or 0))
+
+    def _wording(self, words: Words) -> dict[str, str]:
+        return super()._wording(words) | words.area("rates")
 
     def simulate(self, person: SimulatedPerson) -> SimulatedAnswer:
         belief = person.probability(self.id)
