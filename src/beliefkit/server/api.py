@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
 from pydantic import ValidationError
+from pydantic_core import to_json
 from starlette.types import Scope, Send
 
 from beliefkit.server.admission import admit
@@ -139,15 +139,13 @@ def address_of(scope: Scope) -> str:
 async def refuse(send: Send, refusal: Refusal, html: str | None = None) -> None:
     """Send a refusal as JSON."""
     headers = refusal.headers | ({"allow": "POST"} if refusal.status == 405 else {})
-    body = orjson.dumps({"error": refusal.code, "message": str(refusal)} | ({"html": html} if html else {}))
+    body = to_json({"error": refusal.code, "message": str(refusal)} | ({"html": html} if html else {}))
     await _send(send, refusal.status, body, *((k.encode(), v.encode()) for k, v in headers.items()))
 
 
 def _parse(model: type[Message], body: bytes) -> Message:
     try:
-        return model.model_validate(orjson.loads(body))
-    except orjson.JSONDecodeError as error:
-        raise Refusal("malformed", f"The body is not JSON: {error}.") from None
+        return model.model_validate_json(body)
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         place = ".".join(str(part) for part in first["loc"][:3])[:80] or "body"

@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-import orjson
+from pydantic_core import to_json
 from sqlalchemy import select
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -51,7 +51,7 @@ def create_app(site: Site, *, password: str | None = None, routes: Sequence[Base
     async def own_receipt(request: Request) -> Response:
         receipt = await site.run(receipt_of, site, request.path_params["token"])
         download = {"content-disposition": 'attachment; filename="receipt.json"'}
-        return Response(orjson.dumps(receipt, option=orjson.OPT_INDENT_2), 200, download, "application/json")
+        return Response(to_json(receipt, indent=2), 200, download, "application/json")
 
     def health(_: Request) -> Response:
         try:

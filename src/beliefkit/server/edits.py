@@ -5,7 +5,7 @@ from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-import orjson
+from pydantic_core import to_json
 
 from beliefkit.server.answering import require_form
 from beliefkit.server.keys import token_hash
@@ -92,13 +92,10 @@ class EditWriter:
 
     def _row(self, page: _ShownPage, edit: EditMessage, now: float) -> EditRow:
         require_form(page.question, edit.entered)
-        try:
-            state = None if edit.state is None else orjson.dumps(edit.state).decode()
-        except orjson.JSONEncodeError:
-            raise Refusal("too_large", "The edit's state is nested too deeply.") from None
+        state = None if edit.state is None else to_json(edit.state, inf_nan_mode="null").decode()
         if state and len(state) > self.site.limits.state_bytes:
             raise Refusal("too_large", f"The edit's state is over {self.site.limits.state_bytes:,} bytes.")
-        entered = None if edit.entered is None else orjson.dumps(edit.entered).decode()
+        entered = None if edit.entered is None else to_json(edit.entered).decode()
         late = now > page.last_arrival or edit.ms > page.last_ms
         return EditRow(
             page.question.id,

@@ -13,21 +13,19 @@ from beliefkit.payments.lottery import NOT_ANSWERED, Lottery
 from beliefkit.payments.outcomes import recorded_outcome
 from beliefkit.payments.receipts import receipt
 from beliefkit.payments.settlement import is_switched_to_unpaid, settle
-from beliefkit.payments.terms import lottery_json
+from beliefkit.payments.terms import draw_json
 from beliefkit.server.keys import token_hash
 from beliefkit.server.progress import Progress, pages_of
 from beliefkit.server.refusals import Refusal
-from beliefkit.server.rendering import locale_of, paragraphs, render
+from beliefkit.server.rendering import render
 from beliefkit.server.site import Site
 from beliefkit.store.live import respondent_with_token
 from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Respondent
 from beliefkit.study import Study
-from beliefkit.study.questions import Belief, Binary, Distribution, Probability, Question, Scored
-from beliefkit.study.recruitment import Recruitment
+from beliefkit.study.page_words import locale_of, outcome_name, question_name, way_back
+from beliefkit.study.questions import Belief, Distribution, Probability, Scored
 from beliefkit.study.wording import Words
-
-PROLIFIC = "https://app.prolific.com/submissions/complete?cc={code}"
 
 
 @dataclass(frozen=True)
@@ -45,13 +43,12 @@ def ending_page(
 ) -> str:
     """Thanks, the way back to the panel, and the payment or what it waits for."""
     study, respondent = site.study, progress.respondent
-    rules = study.recruitment
-    code = rules.completion_code if respondent.ending == "finished" else rules.screen_out_code
+    code, url = way_back(study.recruitment, finished=respondent.ending == "finished")
     values: dict[str, Any] = {
         "respondent": respondent,
         "ending": respondent.status.replace(" ", "_"),
         "code": code,
-        "return_url": _return_url(rules, respondent, code),
+        "return_url": url and preview is None and url.replace("{id}", quote(respondent.label, safe="")),
         "settlement": None,
     }
     if study.payment and respondent.ending == "finished":
@@ -62,20 +59,17 @@ def ending_page(
             "waiting": _waiting(progress, words),
             "played": [_played(study, respondent, each, words) for each in settlement.lotteries],
             "averaged": [_played(study, respondent, each, words) for each in settlement.averaged],
+            "draws": {
+                each.question: draw_json(each, words, study.payment.show_draw)
+                for each in settlement.lotteries
+            },
             "was_picked": settlement.question not in ("all", "average")
             and len(study.paid_questions(respondent.arm, respondent.pages)) > 1,
             "has_receipt": receipt(study, respondent, progress.common) is not None,
         }
-        if has_digital_draws(study, respondent) and settlement.lotteries:
-            drawn = (lottery_json(each, settlement.currency) for each in settlement.lotteries)
-            script["draws"] = {
-                "commitment": commitment(respondent.secret),
-                "nonce": respondent.nonce,
-                "lotteries": [each for each in drawn if each["winning"] is not None],
-                "look": study.payment.show_draw,
-                "wording": {
-                    key: text for key, text in words.area("incentives").items() if key.startswith("show_")
-                },
+        if values["has_receipt"] and has_digital_draws(study, respondent):
+            script = script | {
+                "drawnFrom": {"commitment": commitment(respondent.secret), "nonce": respondent.nonce}
             }
     return render(site, "ending.html", words, script, preview=preview, **values)
 
@@ -102,27 +96,12 @@ def has_digital_draws(study: Study, respondent: Respondent) -> bool:
     )
 
 
-def _return_url(rules: Recruitment, respondent: Respondent, code: str | None) -> str | None:
-    is_prolific = rules.link == "panel" and rules.id_parameter == "PROLIFIC_PID"
-    url = rules.return_url or (PROLIFIC if is_prolific else None)
-    if url is None or respondent.kind == "preview":
-        return None
-    # An address without {code} says only "complete", which is not so of someone who was screened out.
-    if (code is None) if "{code}" in url else (respondent.ending != "finished"):
-        return None
-    return url.replace("{code}", quote(code or "", safe="")).replace("{id}", quote(respondent.label, safe=""))
-
-
-def _name(question: Question, words: Words) -> str:
-    return words.text(question.title) or (paragraphs(words.text(question.text)) or [question.id])[-1]
-
-
 def _waiting(progress: Progress, words: Words) -> list[tuple[str, str]]:
     """Every paid question without an outcome, with its date. Naming only the one drawn would give the draw away."""
     respondent, locale = progress.respondent, locale_of(words.language)
     return [
         (
-            _name(question, words),
+            question_name(question, words),
             format_date(question.resolves_on, "long", locale) if question.resolves_on else "",
         )
         for question in progress.study.paid_questions(respondent.arm, respondent.pages)
@@ -150,25 +129,11 @@ def _played(study: Study, respondent: Respondent, lottery: Lottery, words: Words
         on_result = Fraction(value[outcome.value], sum(value))
         facts["your_answer"] = words("pages.on_result", share=percent(on_result))
     if isinstance(question, Belief) and outcome:
-        facts["result"] = _happened(question, outcome.value, outcome.text, words)
+        facts["result"] = outcome_name(question, outcome.value, outcome.text, words)
     if not (lottery.cash and isinstance(question, Belief)):
         facts |= share
     if respondent.by_hand and lottery.numbers:
         facts["drawn"] = ", ".join(map(str, lottery.numbers))
     if lottery.cash:
         facts["earned"] = words.money(lottery.amount)
-    return _Played(lottery, _name(question, words), facts)
-
-
-def _happened(question: Belief, value: int | None, text: str, words: Words) -> str:
-    if value is None:
-        return words("pages.cancelled")
-    if isinstance(question, Binary):
-        own = words.text(question.yes_label if value else question.no_label)
-        return own or words("widgets.yes" if value else "widgets.no")
-    if isinstance(question, Distribution):
-        is_exact = question.bins.edges and not question.urn_balls
-        return (
-            f"{text} {words.text(question.unit)}".strip() if is_exact else question.bin_labels(words)[value]
-        )
-    return text
+    return _Played(lottery, question_name(question, words), facts)

@@ -27,7 +27,7 @@ Entered = Annotated[
 
 
 class Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class PageRequest(Message):

@@ -1,20 +1,18 @@
 """The frame that every respondent page shares, and the pages that only give a reason."""
 
-import re
 from datetime import time
-from functools import cache
 from typing import Any
 
-import orjson
-from babel import Locale, UnknownLocaleError
 from babel.dates import format_datetime
 from babel.lists import format_list
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic_core import to_json
 
 from beliefkit.server.admission import moment
 from beliefkit.server.assets import asset_url
 from beliefkit.server.refusals import Refusal
 from beliefkit.server.site import Site
+from beliefkit.study.page_words import language_name, locale_of, paragraphs
 from beliefkit.study.wording import Words
 
 _SCRIPT_WORDS = (
@@ -22,27 +20,6 @@ _SCRIPT_WORDS = (
     *("already_answered", "updated", "too_late", "late_edits", "too_many_edits"),
 )
 _AS_BAD_LINK = ("unknown_token", "not_found", "malformed")
-
-
-def paragraphs(text: str) -> list[str]:
-    """A researcher's text, split at its empty lines."""
-    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
-
-
-@cache
-def locale_of(language: str) -> Locale:
-    """Number and date formats. A language that has none published gets the English ones."""
-    try:
-        return Locale.parse(language, sep="-")
-    except (UnknownLocaleError, ValueError):
-        return Locale("en")
-
-
-@cache
-def _language_name(language: str) -> str:
-    locale = locale_of(language)
-    name = locale.get_display_name() if locale.language == language.split("-")[0] else None
-    return name[0].upper() + name[1:] if name else language
 
 
 _TEMPLATES = Environment(
@@ -53,8 +30,8 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(asset=asset_url, language_name=_language_name)
-_TEMPLATES.filters.update(paragraphs=paragraphs, json=lambda value: orjson.dumps(value).decode())
+_TEMPLATES.globals.update(asset=asset_url, language_name=language_name)
+_TEMPLATES.filters.update(paragraphs=paragraphs, json=lambda value: to_json(value).decode())
 
 
 def render(site: Site, template: str, words: Words, script: dict[str, Any], **values: Any) -> str:

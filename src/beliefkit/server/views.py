@@ -1,9 +1,7 @@
 """The page that a respondent is on. Outcomes, answer keys and secrets are never part of it."""
 
+import json
 from typing import Any
-
-import orjson
-from babel.numbers import format_decimal
 
 from beliefkit.core.draws import commitment
 from beliefkit.payments.settlement import is_switched_to_unpaid
@@ -11,15 +9,14 @@ from beliefkit.server.admission import device_kind, require_device
 from beliefkit.server.ending import ending_page, has_digital_draws
 from beliefkit.server.messages import View
 from beliefkit.server.progress import Progress, pages_of, progress_of
-from beliefkit.server.rendering import locale_of, paragraphs, render
+from beliefkit.server.rendering import render
 from beliefkit.server.site import Site
 from beliefkit.store.records import Edit, Respondent
 from beliefkit.study import Study
 from beliefkit.study.explanations import chance_table, explain, question_notes
+from beliefkit.study.page_words import heading_and_text, number_hint
 from beliefkit.study.questions import Check, Incentives, Instructions, Mimic, Number, Question, Scored, Widget
 from beliefkit.study.wording import Words
-
-LONGEST_HEADING = 280
 
 
 def current_view(site: Site, token: str, language: str = "", user_agent: str = "") -> View:
@@ -45,10 +42,7 @@ def question_page(
     is_paid = page.is_paid and not is_switched_to_unpaid(study, respondent)
     told = page.model_copy(update={"rule": "unpaid"}) if page.is_paid and not is_paid else page
     pages, widget = pages_of(study, respondent), _widget(page, words)
-    text = paragraphs(words.text(page.text))
-    is_short = (
-        page.takes_answer and page.type != "consent" and len(text) == 1 and len(text[0]) < LONGEST_HEADING
-    )
+    heading, text = heading_and_text(page, words)
     script = script | {
         "page": page.id,
         "version": site.version,
@@ -60,7 +54,7 @@ def question_page(
     }
     values = {
         "page": page,
-        "heading": words.text(page.title) or (text.pop() if is_short else ""),
+        "heading": heading,
         "text": text,
         "widget": widget,
         "step": (respondent.pages.index(page.id) + 1, len(pages)),
@@ -71,9 +65,9 @@ def question_page(
     if is_paid and isinstance(page, Scored) and study.disclosure(arm) == "chances":
         values["table"] = chance_table(page, words)
     if isinstance(page, Incentives | Check):
-        values["explanation"] = explain(study, arm, words)
+        values["explanation"] = explain(study, arm, words, pages=respondent.pages)
     if isinstance(page, Number):
-        values["hint"] = _number_hint(page, words)
+        values["hint"] = number_hint(page, words)
     if isinstance(page, Mimic) and widget:
         script["mimic"] = _mimic_terms(study, page, is_paid)
         values |= {"wide": True, "target": _target(widget, words), "is_paid": is_paid}
@@ -113,7 +107,12 @@ def _widget(page: Question, words: Words) -> Widget | None:
     if (widget := page.widget(words)) is None:
         return None
     # The wording comes with the page, which saves a request and lets the language change without a reload.
-    wording = {} if words.language == "en" else {"wording": orjson.dumps(words.area("widgets")).decode()}
+    own = json.loads(widget.attributes.get("wording", "{}"))
+    wording = (
+        {}
+        if words.language == "en"
+        else {"wording": json.dumps(words.area("widgets") | own, ensure_ascii=False)}
+    )
     return Widget(widget.tag, widget.attributes | wording | ({"required": ""} if page.required else {}))
 
 
@@ -132,18 +131,6 @@ def _mimic_terms(study: Study, page: Mimic, is_paid: bool) -> dict[str, object]:
         "prize": float(page.stake) if is_paid else None,
         "currency": study.payment and study.payment.currency,
     }
-
-
-def _number_hint(page: Number, words: Words) -> str:
-    locale = locale_of(words.language)
-    limits = {
-        name: format_decimal(limit, locale=locale, group_separator=False, decimal_quantization=False)
-        for name, limit in (("low", page.min), ("high", page.max))
-        if limit is not None
-    }
-    key = {("low", "high"): "between", ("low",): "at_least", ("high",): "at_most"}.get(tuple(limits))
-    kind = words("pages.number_whole" if page.whole else "pages.number_any")
-    return f"{kind} {words(f'pages.number_{key}', **limits)}" if key else kind
 
 
 def _check(

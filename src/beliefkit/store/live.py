@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import orjson
+from pydantic_core import from_json
 from sqlalchemy import Connection, Text, func, select, type_coerce
 
 from beliefkit.store import schema
@@ -136,6 +136,6 @@ def fate_of(connection: Connection, row: EditRow) -> Fate:
         row.action,
         row.device,
         row.ms,
-        *(text and orjson.loads(text) for text in (row.entered, row.state)),
+        *(text and from_json(text) for text in (row.entered, row.state)),
     )
     return "stored" if tuple(stored) == sent else "conflict"

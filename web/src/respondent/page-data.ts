@@ -1,5 +1,3 @@
-import type { Lottery } from "../payment/terms";
-
 export type Entered = number[] | string[] | number | string | null;
 
 /** An answer in the making. `ms` counts from when the page was first shown. */
@@ -16,15 +14,6 @@ export interface MimicTerms {
   balls: number | null;
   prize: number | null;
   currency: string | null;
-}
-
-/** The digital draws of a settled payment, and what they were made from. */
-export interface Draws {
-  commitment: string;
-  nonce: string;
-  lotteries: Lottery[];
-  look: "spinner" | "dice";
-  wording: Record<string, string>;
 }
 
 /** What the server tells the script about a page, in `<body data-page>`. */
@@ -48,7 +37,8 @@ export interface PageData {
   commitment?: string | null;
   attempt?: number;
   mimic?: MimicTerms;
-  draws?: Draws;
+  /** On the last page: what the receipt says the draws were made from. */
+  drawnFrom?: { commitment: string; nonce: string };
 }
 
 export const find = <T extends HTMLElement>(selector: string) => document.querySelector<T>(selector);
