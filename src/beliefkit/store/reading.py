@@ -65,7 +65,7 @@ def find_respondents(
     for row in _rows(connection, schema.events, list(found)):
         _apply(found[row.respondent_id], row)
     for row in _rows(connection, schema.outcomes, list(found)):
-        found[row.respondent_id].outcomes[row.question] = _resolution(row)
+        _resolve(found[row.respondent_id].outcomes, row)
     for row in _rows(connection, schema.ledger, list(found)):
         respondent = found[row.respondent_id]
         respondent.paid_fee += Decimal(row.fee)
@@ -77,8 +77,10 @@ def find_respondents(
 def common_outcomes(connection: Connection) -> dict[str, Resolution]:
     """The latest outcome of each question that was resolved for everyone."""
     table = schema.outcomes
-    rows = connection.execute(select(table).where(table.c.respondent_id.is_(None)).order_by(table.c.id))
-    return {row.question: _resolution(row) for row in rows}
+    common: dict[str, Resolution] = {}
+    for row in connection.execute(select(table).where(table.c.respondent_id.is_(None)).order_by(table.c.id)):
+        _resolve(common, row)
+    return common
 
 
 def count_own_outcomes(connection: Connection, question: str) -> int:
@@ -118,8 +120,9 @@ def _rows(connection: Connection, table: Table, respondent_ids: list[int]) -> Se
     return connection.execute(query.order_by(table.c.id)).all()
 
 
-def _resolution(row: Row[Any]) -> Resolution:
-    return Resolution(Outcome(row.value, row.text, row.of), row.id, row.at, row.groups)
+def _resolve(outcomes: dict[str, Resolution], row: Row[Any]) -> None:
+    first = outcomes[row.question].at if row.question in outcomes else row.at
+    outcomes[row.question] = Resolution(Outcome(row.value, row.text, row.of), row.id, first, row.groups)
 
 
 def _apply(respondent: Respondent, event: Row[Any]) -> None:

@@ -64,6 +64,7 @@ class Resolution:
     outcome: Outcome
     id: int = 0
     at: float = 0
+    """When the question was first resolved. A correction does not open it again."""
     groups: dict[str, list[int]] | None = None
 
 

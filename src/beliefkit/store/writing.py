@@ -21,6 +21,7 @@ from beliefkit.store.records import (
 )
 
 _HELD_ROWS = 5000
+_LATEST = 2**62  # Stands for the id of a row that is not yet sent, which is above any that is stored.
 _REVISED_BY = {schema.answers: ("respondent_id", "question"), schema.events: ("respondent_id", "kind", "key")}
 
 
@@ -113,9 +114,8 @@ class Appender:
         """Store one respondent's outcome or, with None, everyone's."""
         self._add(schema.outcomes, respondent, {"question": question, "groups": groups, **asdict(outcome)})
         if respondent is not None:
-            respondent.outcomes[question] = Resolution(
-                outcome, id=2**62, at=self.now
-            )  # Later than any stored.
+            earlier = respondent.outcomes.get(question)
+            respondent.outcomes[question] = Resolution(outcome, _LATEST, earlier.at if earlier else self.now)
 
     def payment(
         self, respondent: Respondent, fee: Decimal, bonus: Decimal, currency: str, batch: str
