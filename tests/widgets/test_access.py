@@ -1,9 +1,11 @@
 """Small screens and assistive technology."""
 
+import json
+
 import pytest
 
 from tests.widgets.conftest import DISTRIBUTION_INPUTS, INPUTS, PROBABILITY_INPUTS, STATIC, get, put, tag
-from tests.widgets.drive import Pointer
+from tests.widgets.drive import Pointer, answer
 
 BINS = "60:122:2"
 
@@ -27,6 +29,23 @@ def test_at_360_px_each_of_31_bins_has_a_control_that_fits_a_finger(show, name):
     Pointer(widget.page, "touch").tap(controls.nth(23))
     assert get(widget, "value") == [0] * 23 + [1] + [0] * 7
     assert 0 <= widget.locator(".plot").bounding_box()["y"] < 100, "the chart is still in sight"
+
+
+@pytest.mark.parametrize("name", ["sliders", "text", "balls"])
+@pytest.mark.parametrize("longest", ["Beans and pulses", "I will leave the plot fallow this season"])
+def test_at_360_px_long_names_leave_room_for_the_controls(show, name, longest):
+    names = json.dumps(["Maize", longest, "Sorghum", "Millet"])
+    widget = show(f"<belief-distribution input={name} categories='{names}'></belief-distribution>", "touch")
+    controls = widget.locator(".cell [role], .cell input, .cell button")
+    boxes = controls.evaluate_all("nodes => nodes.map(node => node.getBoundingClientRect().toJSON())")
+    assert min(box["width"] for box in boxes) >= 44
+    assert max(box["right"] for box in boxes) <= 360
+    assert answer(widget, [20, 50, 30, 0], "touch") == [0.2, 0.5, 0.3, 0]
+
+
+def test_at_360_px_every_edge_of_unequal_bins_is_labelled(show):
+    widget = show(tag("click-and-drag", edges="-inf,-12,-8,-4,-2,0,2,4,8,12,inf"), "touch")
+    assert " ".join(widget.locator(".axis span").all_inner_texts()) == "−12 −8 −4 −2 0 2 4 8 12"
 
 
 @pytest.mark.parametrize("name", ["click-and-drag", "sketch"])

@@ -126,8 +126,28 @@ for (const [owner, names] of [
   [HTMLElement.prototype, "attachInternals"], [Element.prototype, "replaceChildren toggleAttribute"],
   [Object, "hasOwn"], [window, "structuredClone queueMicrotask ElementInternals"],
 ]) for (const name of names.split(" ")) delete owner[name];
-Array.from = (items) => [].slice.call(items); // As Prototype does on older Qualtrics pages.
 """
+# The built-ins that the Prototype library, on older Qualtrics pages, gives another meaning.
+PROTOTYPE = """
+Array.from = (items) => [].slice.call(items);
+Array.prototype.each = Array.prototype.forEach;
+Object.values = (object) => { const all = []; for (const key in object) all.push(object[key]); return all };
+"""
+
+
+def test_every_input_works_beside_the_prototype_library(new_page):
+    page = new_page()
+    page.set_content(PAGE + "".join(tag(name, """labels='["a","b","c"]'""") for name in INPUTS))
+    page.add_script_tag(content=PROTOTYPE)
+    page.add_script_tag(path=STATIC / "beliefkit.js")
+    values = page.evaluate(
+        """() => [...document.querySelectorAll("[input]")].map(widget => {
+            widget.value = widget.matches("belief-probability") ? 7 : [2, 5, 3];
+            widget.state = JSON.parse(JSON.stringify(widget.state));
+            return widget.value;
+        })"""
+    )
+    assert values == [7 if name in PROBABILITY_INPUTS else [0.2, 0.5, 0.3] for name in INPUTS]
 
 
 @pytest.mark.parametrize("older", [False, True])

@@ -29,7 +29,8 @@ export function texts<T extends object>(element: Element, name: string, example:
   if (text === null) return null;
   try {
     const value = JSON.parse(text);
-    const allText = Object.values(value).every((item) => typeof item === "string");
+    // Not Object.values, which the Prototype library replaces with one that lists a list's methods too.
+    const allText = Object.keys(value).every((key) => typeof value[key] === "string");
     if (allText && value.constructor === example.constructor) return value;
   } catch {
     // Refused below, with the same advice as JSON of the wrong shape.

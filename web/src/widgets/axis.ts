@@ -28,7 +28,8 @@ export function drawAxis(axis: HTMLElement, bins: Bins, say: Words, width: numbe
   const last = count - Number(edges[count] === Infinity);
   const first = Number(edges[0] === -Infinity);
   const texts = edges.map((edge) => (Number.isFinite(edge) ? say.number(edge) : ""));
-  const room = Math.max(...texts.map((text) => text.length)) * 7.5 + 12;
+  // Unequal bins can be read only with every edge labelled, so labels are set as close as they will go.
+  const room = Math.max(...texts.map((text, index) => (text + (texts[index + 1] || "")).length)) * 3.6 + 6;
   const least = Math.ceil(room / column);
   const every = least > 2 && least < 5 && count < 20 ? least : roundUp(least);
   // Prefer round numbers: start from an edge that is a multiple of the distance between labels.

@@ -27,7 +27,7 @@ export const balls: DistributionInput<number[]> = (context) => {
   }));
 
   // The axis holds a part of the balls, and grows only when a stack needs it to.
-  const stride = Math.ceil(all / (all > 10 ? 4 : 2));
+  const stride = Math.ceil(all / Math.max(all > 10 ? 4 : 2, bins.count / 8));
   const ceiling = (counts: number[]) =>
     Math.min(all, stride * (Math.floor(Math.max(...counts) / stride) + 1));
 
