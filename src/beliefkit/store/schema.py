@@ -5,7 +5,7 @@ Times are seconds since 1970, UTC. Money is decimal text.
 
 from typing import Any
 
-import orjson
+from pydantic_core import from_json, to_json
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -33,10 +33,10 @@ class _Json(TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else orjson.dumps(value).decode()
+        return None if value is None else to_json(value, inf_nan_mode="null").decode()
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else orjson.loads(value)
+        return None if value is None else from_json(value)
 
 
 _JSON = _Json()

@@ -1,0 +1,98 @@
+"""The pages about the whole study. Each is a job for `worker.Worker`, and gives its HTML."""
+
+from collections.abc import Callable
+from math import ceil
+
+from beliefkit.payments.ledger import next_batch
+from beliefkit.server.dashboard.charts import arrivals_chart, belief_charts
+from beliefkit.server.dashboard.dropout import IDLE_MINUTES, STATUSES
+from beliefkit.server.dashboard.quality import FLAGS
+from beliefkit.server.dashboard.rendering import Visit, render
+from beliefkit.server.dashboard.tally import Line
+from beliefkit.server.dashboard.workspace import Workspace
+from beliefkit.study.questions import Belief
+
+LINES_PER_PAGE = 50
+
+
+def progress(workspace: Workspace, visit: Visit, link: str, previews: dict[str, str]) -> str:
+    tally = workspace.tally(visit.now)
+    times = [line.started_at for line in tally.lines if line.started_at]
+    return render(
+        workspace.study,
+        visit,
+        "progress.html",
+        tally=tally,
+        link=link,
+        previews=previews,
+        arrivals=arrivals_chart(times) if times else None,
+        flags=FLAGS,
+        flagged=sum(bool(line.flags) for line in tally.lines),
+        statuses=STATUSES,
+        idle_minutes=IDLE_MINUTES,
+    )
+
+
+def beliefs(workspace: Workspace, visit: Visit) -> str:
+    study, tally, plots = workspace.study, workspace.tally(visit.now), []
+    for question in study.questions:
+        if pools := tally.pools.get(question.id):
+            shared = tally.common.get(question.id)
+            outcome = None
+            if isinstance(question, Belief):
+                outcome = shared.outcome if shared else question.known_outcome
+            plots.append((question, outcome, pools, belief_charts(pools, outcome)))
+    return render(study, visit, "beliefs.html", tally=tally, plots=plots)
+
+
+def respondents(workspace: Workspace, visit: Visit) -> str:
+    tally, wanted = workspace.tally(visit.now), visit.values
+    show, arm, part = wanted.get("show", ""), wanted.get("arm", ""), wanted.get("id", "").strip().casefold()
+    matches = _filter(show)
+    lines = [
+        line
+        for line in reversed(tally.lines)
+        if matches(line) and arm in ("", line.arm) and part in line.label.casefold()
+    ]
+    last, asked = max(1, ceil(len(lines) / LINES_PER_PAGE)), wanted.get("page", "")[:9]
+    number = min(max(1, int(asked)), last) if asked.isdecimal() else 1
+    return render(
+        workspace.study,
+        visit,
+        "respondents.html",
+        tally=tally,
+        lines=lines[(number - 1) * LINES_PER_PAGE : number * LINES_PER_PAGE],
+        found=len(lines),
+        number=number,
+        last=last,
+        chosen={"id": wanted.get("id", ""), "show": show, "arm": arm},
+        flags=FLAGS,
+        statuses=STATUSES,
+    )
+
+
+def _filter(show: str) -> Callable[[Line], bool]:
+    named: dict[str, Callable[[Line], bool]] = {
+        "": lambda line: True,
+        "flagged": lambda line: bool(line.flags),
+        "owed": lambda line: (line.owed or 0) > 0,
+        "overpaid": lambda line: (line.owed or 0) < 0,
+    }
+    return named.get(show, lambda line: show == line.place.status or show in line.flags)
+
+
+def outcomes(workspace: Workspace, visit: Visit) -> str:
+    questions = [question for question in workspace.study.questions if isinstance(question, Belief)]
+    return render(
+        workspace.study, visit, "outcomes.html", tally=workspace.tally(visit.now), questions=questions
+    )
+
+
+def payments(workspace: Workspace, visit: Visit) -> str:
+    with workspace.database.reading() as connection:
+        batch = next_batch(connection)
+    return render(workspace.study, visit, "payments.html", tally=workspace.tally(visit.now), next_batch=batch)
+
+
+def downloads(workspace: Workspace, visit: Visit) -> str:
+    return render(workspace.study, visit, "downloads.html", tally=workspace.tally(visit.now))

@@ -1,0 +1,99 @@
+"""One respondent's page, and the replay of one of their answers. Each is a job for `worker.Worker`."""
+
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import Connection
+
+from beliefkit.errors import InputError
+from beliefkit.payments.ledger import Account
+from beliefkit.payments.settlement import settle
+from beliefkit.server.dashboard.charts import target_chart
+from beliefkit.server.dashboard.dropout import place_of
+from beliefkit.server.dashboard.quality import FLAGS
+from beliefkit.server.dashboard.rendering import Visit, render
+from beliefkit.server.dashboard.workspace import Workspace
+from beliefkit.store import schema
+from beliefkit.store.reading import common_outcomes, edits_of, find_respondents
+from beliefkit.store.records import Answer, Respondent
+from beliefkit.study.questions import Drawn, Mimic, Probability, Question, Scored
+
+_LARGEST_ID = 2**63 - 1
+
+
+def respondent(workspace: Workspace, visit: Visit) -> str:
+    study, tally = workspace.study, workspace.tally(visit.now)
+    with workspace.database.reading() as connection:
+        person, common = _find(connection, visit), common_outcomes(connection)
+    pages = [study.question(id, person.arm) for id in person.pages]
+    return render(
+        study,
+        visit,
+        "respondent.html",
+        tally=tally,
+        person=person,
+        place=place_of(person, visit.now),
+        flags=[FLAGS[key] for line in tally.lines if line.id == person.id for key in line.flags],
+        account=study.payment and Account(person, settle(study, person, common)),
+        rows=[(page, _in_words(page, person), isinstance(page, Scored)) for page in pages],
+    )
+
+
+def replay(workspace: Workspace, visit: Visit) -> str:
+    study, id = workspace.study, visit.values["question"]
+    with workspace.database.reading() as connection:
+        person = _find(connection, visit)
+        edits = [edit for _, edit in edits_of(connection, [person.id]) if edit.question == id]
+    if id not in person.pages or not isinstance(question := study.question(id, person.arm), Scored):
+        raise InputError("This respondent has no such answer to replay.")
+    answer, names = person.answers.get(id), ("action", "device", "ms", "entered", "state", "late")
+    frames: list[dict[str, Any]] = [{name: getattr(edit, name) for name in names} for edit in edits]
+    if answer and answer.value is not None:
+        frames.append(_last_frame(question, answer, frames))
+    if answer and answer.input and answer.input != question.input:
+        question = question.with_input(answer.input)
+    return render(
+        study,
+        visit,
+        "replay.html",
+        person=person,
+        question=question,
+        answer=answer,
+        widget=question.widget(study.words()),
+        target=target_chart(question) if isinstance(question, Mimic) else None,
+        frames=to_json(frames).decode(),
+    )
+
+
+def _last_frame(question: Question, answer: Answer, frames: list[dict[str, Any]]) -> dict[str, Any]:
+    """The answer that was stored, with its anchors or handles if an edit holds them."""
+    entered = answer.entered if isinstance(question, Drawn) and answer.entered else answer.value
+    state = next((frame["state"] for frame in reversed(frames) if frame["entered"] == entered), None)
+    ms = None if answer.seconds is None else round(answer.seconds * 1000)
+    return {"isAnswer": True, "ms": ms, "entered": entered, "state": state}
+
+
+def _find(connection: Connection, visit: Visit) -> Respondent:
+    table, id = schema.respondents, min(int(visit.values["respondent"]), _LARGEST_ID)
+    if not (found := find_respondents(connection, (table.c.id == id) & (table.c.kind != "preview"))):
+        raise InputError("There is no such respondent. They may have been erased.")
+    return found[0]
+
+
+def _in_words(page: Question, person: Respondent) -> str:
+    if check := person.checks.get(page.id):
+        return f"{'passed at' if check.passed else 'failed after'} attempt {check.attempts}"
+    if (answer := person.answers.get(page.id)) is None:
+        return "read" if page.id in person.passed else ""
+    if answer.value is None:
+        return answer.state.value
+    if isinstance(page, Probability):
+        return f"{answer.value} of {page.scale}"
+    if isinstance(page, Mimic):
+        return f"{float(page.accuracy(answer.value)):.0%} accurate"
+    if isinstance(page, Drawn):
+        most = max(answer.value)
+        return f"peak of {most / sum(answer.value):.0%} on {page.bins.labels[answer.value.index(most)]}"
+    if page.type == "consent":
+        return "agreed" if answer.value else "declined"
+    return str(page.cell(answer.value))

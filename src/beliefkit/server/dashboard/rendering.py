@@ -1,0 +1,68 @@
+"""The dashboard's templates, and what every page needs to know about its request."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from beliefkit.core.money import written
+from beliefkit.errors import count
+from beliefkit.server.assets import asset_url
+from beliefkit.study import Study
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request, as a page sees it."""
+
+    now: float
+    form_key: str
+    values: dict[str, str] = field(default_factory=dict)
+    """From the path, the query or the form."""
+    news: str = ""
+    """What the last action did."""
+    problem: str = ""
+    """Why this action was refused."""
+    largest_upload: int = 0
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:,.1f} min"
+
+
+def _moment(seconds: float | None, pattern: str = "%d %b %H:%M") -> str:
+    return "–" if seconds is None else datetime.fromtimestamp(seconds, UTC).strftime(pattern)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("beliefkit.server.dashboard"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(asset=asset_url)
+_TEMPLATES.filters.update(
+    duration=_duration,
+    moment=_moment,
+    number="{:,}".format,
+    figure=lambda value: f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}",
+    percent="{:.0%}".format,
+    counted=count,
+)
+
+
+def render(study: Study, visit: Visit, template: str, **values: Any) -> str:
+    """A whole page."""
+    currency = study.payment.currency if study.payment else ""
+    return _TEMPLATES.get_template(template).render(
+        {"tally": None} | values,
+        study=study,
+        visit=visit,
+        text=study.words().text,
+        money=lambda amount: "–" if amount is None else written(amount, currency),
+    )

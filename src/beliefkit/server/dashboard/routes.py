@@ -1,0 +1,109 @@
+"""The dashboard's addresses. The server's own process only checks a request and hands it to a worker."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.background import BackgroundTask
+from starlette.datastructures import UploadFile
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import BaseRoute
+
+from beliefkit.errors import InputError
+from beliefkit.server.dashboard import actions, pages, person
+from beliefkit.server.dashboard.gate import HOME, Gate, Handler
+from beliefkit.server.dashboard.rendering import Visit
+from beliefkit.server.dashboard.worker import Worker
+from beliefkit.server.dashboard.workspace import Workspace
+from beliefkit.server.links import study_link
+from beliefkit.server.site import Site
+
+Job = Callable[[Workspace, Visit], str]
+
+
+def dashboard_routes(site: Site, password: str) -> list[BaseRoute]:
+    """The routes under /dashboard. Their threads and processes end when the site is closed."""
+    return _Dashboard(site, password).routes()
+
+
+class _Dashboard:
+    def __init__(self, site: Site, password: str) -> None:
+        self.site, self.gate = site, Gate(site, password)
+        self.pages = site.cleanups.enter_context(closing(Worker(site, stays=True)))
+        # Files can take minutes and much memory. Pages do not wait for them, and the memory is given back.
+        self.files = site.cleanups.enter_context(closing(Worker(site, stays=False)))
+
+    def routes(self) -> list[BaseRoute]:
+        shown: dict[str, Handler] = {
+            "": self.progress,
+            "/beliefs": self.page(pages.beliefs),
+            "/respondents": self.page(pages.respondents),
+            "/respondents/{respondent:int}": self.page(person.respondent),
+            "/respondents/{respondent:int}/{question}": self.page(person.replay),
+            "/outcomes": self.page(pages.outcomes),
+            "/payments": self.page(pages.payments),
+            "/downloads": self.page(pages.downloads),
+            **{f"/downloads/{name}": self.download(job) for name, job in actions.DOWNLOADS.items()},
+        }
+        posted: dict[str, Handler] = {
+            "/outcomes": self.or_back(self.page(actions.confirm_outcome), pages.outcomes),
+            "/outcomes/record": self.or_back(
+                self.action(actions.record_outcome, "/outcomes"), pages.outcomes
+            ),
+            "/outcomes/own": self.or_back(self.own_outcomes, pages.outcomes),
+            "/payments": self.or_back(self.action(actions.record_batch, "/payments"), pages.payments),
+        }
+        return [
+            *self.gate.routes(),
+            *(self.gate.route("GET", HOME + path, handler) for path, handler in shown.items()),
+            *(self.gate.route("POST", HOME + path, handler) for path, handler in posted.items()),
+        ]
+
+    async def progress(self, request: Request, visit: Visit) -> Response:
+        link = study_link(self.site, str(request.base_url).rstrip("/"))
+        previews = {arm: self.site.keys.preview_path(arm) for arm in self.site.study.arm_ids}
+        return HTMLResponse(await self.pages.run(pages.progress, visit, link, previews))
+
+    async def own_outcomes(self, request: Request, visit: Visit) -> Response:
+        file = (await request.form()).get("file")
+        if not isinstance(file, UploadFile) or not file.filename:
+            raise InputError("Choose a file of outcomes first.")
+        news = await self.files.run(actions.record_own_outcomes, visit, file.filename, await file.read())
+        return self.gate.onward(request, f"{HOME}/outcomes", news)
+
+    def page(self, job: Job) -> Handler:
+        async def handler(_: Request, visit: Visit) -> Response:
+            return HTMLResponse(await self.pages.run(job, visit))
+
+        return handler
+
+    def action(self, job: Job, then: str) -> Handler:
+        async def handler(request: Request, visit: Visit) -> Response:
+            return self.gate.onward(request, HOME + then, await self.pages.run(job, visit))
+
+        return handler
+
+    def or_back(self, attempt: Handler, page: Job) -> Handler:
+        """If what was posted is refused, show the page that it came from, with the reason."""
+
+        async def handler(request: Request, visit: Visit) -> Response:
+            try:
+                return await attempt(request, visit)
+            except InputError as error:
+                return HTMLResponse(await self.pages.run(page, replace(visit, problem=str(error))), 422)
+
+        return handler
+
+    def download(self, job: Callable[[Workspace, Visit, Path], Path]) -> Handler:
+        async def handler(_: Request, visit: Visit) -> Response:
+            with ExitStack() as stack:
+                folder = Path(stack.enter_context(TemporaryDirectory(prefix="beliefkit-")))
+                file = await self.files.run(job, visit, folder)
+                return FileResponse(
+                    file, filename=file.name, background=BackgroundTask(stack.pop_all().close)
+                )
+
+        return handler

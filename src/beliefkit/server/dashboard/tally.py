@@ -1,0 +1,119 @@
+"""Every figure on the dashboard, from one pass over the respondents."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from statistics import median
+
+from sqlalchemy import Connection
+
+from beliefkit.payments.ledger import Account, PaySummary, paid_to_erased
+from beliefkit.payments.outcomes import Resolutions, recorded_outcome
+from beliefkit.payments.settlement import settle
+from beliefkit.server.dashboard.batches import Batch, batch_totals
+from beliefkit.server.dashboard.beliefs import Pool, plotted_questions
+from beliefkit.server.dashboard.dropout import PageCount, Place, count_pages, place_of
+from beliefkit.server.dashboard.quality import FEWEST_FOR_SPEED, HURRIED, flags_of
+from beliefkit.store.erasure import count_erased
+from beliefkit.store.reading import all_respondents, common_outcomes
+from beliefkit.store.records import Respondent
+from beliefkit.study import Study
+
+
+@dataclass(slots=True)
+class Line:
+    """One respondent in the list."""
+
+    id: int
+    label: str
+    arm: str
+    place: Place
+    started_at: float | None
+    seconds: float | None
+    """How long they took, if they finished."""
+    flags: tuple[str, ...]
+    owed: Decimal | None
+
+
+@dataclass
+class Tally:
+    """A study at one moment. Previews are left out."""
+
+    at: float
+    common: Resolutions
+    payments: PaySummary | None
+    batches: list[Batch]
+    erased: int
+    lines: list[Line] = field(default_factory=list)
+    simulated: int = 0
+    statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By arm."""
+    pages: dict[str, dict[str, PageCount]] = field(default_factory=dict)
+    """By arm and page."""
+    pools: dict[str, dict[str, Pool]] = field(default_factory=dict)
+    """By question and arm."""
+    own_outcomes: Counter[str] = field(default_factory=Counter)
+    """For each question, the respondents whose outcome is known."""
+    flags: Counter[str] = field(default_factory=Counter)
+    median_seconds: dict[str | None, float] = field(default_factory=dict)
+    """Of those who finished, by arm, and for all arms under None."""
+
+    def total(self, status: str) -> int:
+        return sum(counts[status] for counts in self.statuses.values())
+
+
+def take_tally(connection: Connection, study: Study, now: float) -> Tally:
+    """Read every respondent once. Of each, only their line is kept."""
+    payments, gone = None, paid_to_erased(connection)
+    if study.payment:
+        payments = PaySummary(study.payment.currency, earned=gone, paid=gone)
+    tally = Tally(
+        now, common_outcomes(connection), payments, batch_totals(connection), count_erased(connection)
+    )
+    for arm in study.arm_ids:
+        tally.pages[arm] = {page.id: PageCount() for page in study.pages(arm)}
+        for question in plotted_questions(study.pages(arm)):
+            tally.pools.setdefault(question.id, {})[arm] = Pool(question)
+    for respondent in all_respondents(connection):
+        _add(tally, study, respondent)
+    _flag_the_hurried(tally)
+    tally.flags.update(flag for line in tally.lines for flag in line.flags)
+    return tally
+
+
+def _add(tally: Tally, study: Study, respondent: Respondent) -> None:
+    arm, place = respondent.arm, place_of(respondent, tally.at)
+    tally.simulated += respondent.kind == "simulated"
+    tally.statuses[arm][place.status] += 1
+    count_pages(tally.pages[arm], respondent, place)
+    for id, answer in respondent.answers.items():
+        # Like the report, the plots leave out those who declined or were screened out.
+        if (pool := tally.pools.get(id, {}).get(arm)) and respondent.ending in (None, "finished"):
+            pool.add(answer)
+            tally.own_outcomes[id] += recorded_outcome(pool.question, respondent, tally.common) is not None
+    owed = None
+    if tally.payments is not None:
+        account = Account(respondent, settle(study, respondent, tally.common))
+        tally.payments.add(account)
+        owed = account.owed
+    start, end = respondent.started_at, respondent.ended_at
+    seconds = end - start if start and end and respondent.ending == "finished" else None
+    flags = flags_of(study, respondent)
+    tally.lines.append(Line(respondent.id, respondent.label, arm, place, start, seconds, flags, owed))
+
+
+def _flag_the_hurried(tally: Tally) -> None:
+    times: dict[str | None, list[float]] = defaultdict(list)
+    for line in tally.lines:
+        if line.seconds is not None:
+            times[line.arm].append(line.seconds)
+            times[None].append(line.seconds)
+    tally.median_seconds = {arm: median(seconds) for arm, seconds in times.items()}
+    for line in tally.lines:
+        is_comparable = len(times[line.arm]) >= FEWEST_FOR_SPEED
+        if (
+            line.seconds is not None
+            and is_comparable
+            and line.seconds < HURRIED * tally.median_seconds[line.arm]
+        ):
+            line.flags += ("hurried",)
