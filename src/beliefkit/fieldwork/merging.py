@@ -36,7 +36,7 @@ def changes(
     """What must be added to `stored` for it to hold what `given` holds."""
     if given.arm != stored.arm:
         raise InputError(f'the arm is "{given.arm}", but "{stored.arm}" is stored. An arm cannot change.')
-    if submission.secret and (given.secret, given.nonce) != (stored.secret, stored.nonce):
+    if stored.id and submission.secret and (given.secret, given.nonce) != (stored.secret, stored.nonce):
         raise InputError("another response is stored under this id. Remove one, or give it its own id.")
     if given.draws.keys() - stored.draws.keys() and stored.id and not stored.by_hand:
         raise InputError(

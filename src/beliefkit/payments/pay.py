@@ -4,7 +4,7 @@ import csv
 import re
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -71,7 +71,7 @@ def pay(
             else:
                 write_table(frames, drafts[0])
         if prolific is not None:
-            _write_bonuses(listing.owed, drafts[-1])
+            write_bonuses(((who.label, bonus) for who, _, bonus in listing.owed), drafts[-1])
         with database.writing() if record else nullcontext() as writer:
             if writer is not None and listing.owed:
                 listing.summary.batch = _record(writer, listing, seen, files)
@@ -131,9 +131,9 @@ def _protect_recorded_lists(connection: Connection, files: list[Path]) -> None:
                 )
 
 
-def _write_bonuses(owed: list[tuple[Respondent, Decimal, Decimal]], file: Path) -> None:
+def write_bonuses(owed: Iterable[tuple[str, Decimal]], file: Path) -> None:
     """Prolific's bulk format: `id,amount` in whole currency units, with no header and no zero amounts."""
-    bonuses = [(who.label, bonus) for who, _, bonus in owed if bonus > 0]
+    bonuses = [(label, bonus) for label, bonus in owed if bonus > 0]
     for label, _ in bonuses:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]*", label):
             raise InputError(f'respondent "{label}" is not a Prolific id, so nothing was written. Use --out.')

@@ -98,6 +98,8 @@ class Belief(Scored):
     """The outcome, if you know it in advance. Respondents then see their payment at the end."""
     own_outcome: bool = False
     """Whether each respondent has an outcome of their own."""
+    controllable: bool | None = None
+    """Whether a respondent can influence the outcome, which `check` warns of. Default: true for their own."""
     resolves_on: date | None = None
     """When the outcome will be known. Respondents are told."""
     source: Text | None = None
