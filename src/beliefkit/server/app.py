@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from beliefkit.server.api import Api
 from beliefkit.server.assets import static_file
+from beliefkit.server.dashboard import dashboard_routes
 from beliefkit.server.ending import receipt_of
 from beliefkit.server.entrance import entrance, language_of
 from beliefkit.server.guard import Guard
@@ -55,7 +56,7 @@ def create_app(site: Site, *, password: str | None = None, routes: Sequence[Base
 
     def health(_: Request) -> Response:
         try:
-            with site.database.reading() as connection:
+            with site.writing() as connection:
                 connection.execute(select(schema.study_versions.c.id).limit(1))
         except DatabaseUnavailable:
             return JSONResponse({"status": "unavailable"}, 503)
@@ -80,6 +81,7 @@ def create_app(site: Site, *, password: str | None = None, routes: Sequence[Base
             Route("/static/{name}", static_file),
             Route("/health", health),
             Route("/openapi.json", lambda _: JSONResponse(describe(api.endpoints))),
+            *(dashboard_routes(site, password) if password else ()),
             *routes,
         ],
         exception_handlers={Refusal: turn_away, DatabaseUnavailable: turn_away, 404: turn_away},

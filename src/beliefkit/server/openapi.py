@@ -32,7 +32,7 @@ def describe(endpoints: Mapping[str, Endpoint]) -> dict[str, Any]:
     paths["/r/{token}/receipt.json"] = _get(
         "receipt", "The receipt, once it is final.", json, [token], (404,)
     )
-    paths["/health"] = _get("health", "Whether the server can reach its database.", json, [], ())
+    paths["/health"] = _get("health", "Whether the server can write to its database.", json, [], ())
     return {
         "openapi": "3.1.0",
         "info": {"title": "beliefkit respondent API", "version": __version__},

@@ -5,7 +5,7 @@ import { find, type MimicTerms, write } from "./page-data";
 const SHARES = 1_000_000;
 
 /** From 0 to 1. This is for the screen: what is paid is the server's own figure. */
-function accuracy(weights: number[], { target, raw, balls }: MimicTerms): number {
+export function accuracy(weights: number[], { target, raw, balls }: MimicTerms): number {
   const scaled = weights.map((weight) => Math.round((weight * SHARES) / (balls ?? 1)));
   const shares = raw || balls ? scaled : apportion(weights, SHARES);
   return Math.max(0, SHARES - sum(shares.map((share, bin) => Math.abs(share - target[bin])))) / SHARES;
