@@ -1,13 +1,19 @@
 """Checks that the study's incentives are truthful, and can be played exactly."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
+from itertools import count
 
+from beliefkit.core.audit.verdicts import counter_example
 from beliefkit.core.money import rounded
+from beliefkit.errors import listed
 from beliefkit.study.problems import Problem, place_of
-from beliefkit.study.questions import Belief, Distribution, Scored
+from beliefkit.study.questions import Belief, Binary, Distribution, Probability, Rate, Scored
 from beliefkit.study.sections import Payment
 from beliefkit.study.study import Study
+from beliefkit.study.truthfulness import audit_event, pays_truth_best, plays_exactly
+
+A_MONTH = timedelta(days=31)
 
 
 def incentive_problems(study: Study, today: date) -> Iterator[Problem]:
@@ -19,28 +25,101 @@ def incentive_problems(study: Study, today: date) -> Iterator[Problem]:
         yield Problem("[payment]", f"fee = {payment.fee} cannot be paid in {payment.currency}. Round it.")
     for arm in study.arm_ids:
         paid = study.paid_questions(arm)
-        if payment.pay == "average" and (len({q.stake for q in paid}) > 1 or any(q.is_cash for q in paid)):
-            yield Problem(
-                "[payment]", 'pay = "average" needs one prize and no cash rule. Use "one" or "all".'
-            )
+        yield from _between_questions(paid, payment)
         for question in paid:
-            yield from _question_problems(question, payment)
+            place = place_of(question.id)
+            if not rounded(question.stake, payment.currency):
+                fix = 'Set prize under [payment], or give the question rule = "unpaid".'
+                yield Problem(place, f"its prize is {'under one coin' if question.stake else 0}. {fix}")
+            elif isinstance(question, Belief):
+                yield from _rule_problems(question, payment)
+                risks = (*_other_motives(question, study, payment), *_timing(question, study, today))
+                yield from (Problem(place, risk, "warning") for risk in risks)
 
 
-def _question_problems(question: Scored, payment: Payment) -> Iterator[Problem]:
-    place = place_of(question.id)
-    if not question.stake:
-        yield Problem(
-            place, 'its prize is 0. Set prize under [payment], or give the question rule = "unpaid".'
+def _between_questions(paid: list[Scored], payment: Payment) -> Iterator[Problem]:
+    if payment.pay == "average" and (len({q.stake for q in paid}) > 1 or any(q.is_cash for q in paid)):
+        yield Problem("[payment]", 'pay = "average" needs one prize and no cash rule. Use "one" or "all".')
+    beliefs = [question.id for question in paid if isinstance(question, Belief)]
+    if payment.pay == "all" and len(beliefs) > 1:
+        message = (
+            f'pay = "all" invites hedging: someone who dislikes risk can misreport one of {listed(beliefs, 4)} '
+            'to insure against another. pay = "one" and "average" do not.'
         )
-    if not payment.is_physical or question.is_cash or not isinstance(question, Belief):
-        return
-    device = question.device(payment)
+        yield Problem("[payment]", message, "warning")
+
+
+def _rule_problems(question: Belief, payment: Payment) -> Iterator[Problem]:
+    place = place_of(question.id)
+    if not plays_exactly(question, payment):
+        yield Problem(place, _inexact(question, payment), "incentive")
+    elif not pays_truth_best(question, payment.currency):
+        assert isinstance(question, Probability)
+        cause, fix = f'rule = "{question.rule}" is not truthful.', 'Use rule = "binarized"'
+        if question.is_cash:
+            cause = f"rounding to whole coins makes a cash prize of {payment.currency} {question.stake} untruthful."
+            fix = 'Raise the prize, lower the scale or use rule = "binarized"'
+        found = f"{cause} {counter_example(audit_event(question, payment))}"
+        if payment.accept_untruthful:
+            yield Problem(place, f"{found} Respondents are not told that truth pays best.", "warning")
+        else:
+            yield Problem(
+                place, f"{found} {fix}, or set accept_untruthful = true under [payment].", "incentive"
+            )
+
+
+def _inexact(question: Belief, payment: Payment) -> str:
     if isinstance(question, Distribution) and question.distribution_rule.digital_only:
-        yield Problem(place, f'the {question.rule} rule needs draw = "digital".', "incentive")
-    elif (
-        device.faces % question.steps if device.reading == "two dice" else device.cases % question.exact_faces
-    ):
-        yield Problem(
-            place, f"{device.faces} faces cannot play the {question.rule} rule exactly.", "incentive"
+        return (
+            f'the {question.rule} rule needs draw = "digital", since no device gives its irrational chances.'
+        )
+    device = question.device(payment)
+    needed = question.steps if device.reading == "two dice" else question.exact_faces
+    if device.reading == "tens and units":
+        needed = next(faces for faces in count(2) if faces**2 % needed == 0)
+    what = {"cards": "a deck of {} cards", "spinner": "a spinner with {} faces", "dice": "two {}-sided dice"}
+    report = f"{question.steps} beans" if isinstance(question, Distribution) else f"scale = {question.steps}"
+    return (
+        f"{what[payment.draw].format(device.faces)} cannot play the {question.rule} rule exactly with {report}. "
+        f"Set faces = {needed} (or a multiple) under [payment], or change the question."
+    )
+
+
+def _other_motives(question: Belief, study: Study, payment: Payment) -> Iterator[str]:
+    """Ways to gain that lie outside the rule."""
+    void_wins = payment.if_void == "prize"
+    if question.own_outcome:
+        hiding = " or hiding it, since a void question wins" if void_wins and question.own_outcome else ""
+        yield (
+            f"a respondent who controls this outcome gains by making the report come true{hiding}. "
+            'Use rule = "unpaid" or, if no one can influence it, write controllable = false.'
+        )
+    asked = {page.id for page in study.questions}
+    if isinstance(question, Rate) and question.about and question.group_by in asked and void_wins:
+        yield (
+            f'a respondent who gives a rare answer to "{question.group_by}" is in too small a group, and wins '
+            'the prize. Take the group from your own records, or set if_void = "nothing" under [payment].'
+        )
+    if isinstance(question, Binary) and question.urn:
+        yes, balls = question.urn.yes, question.urn.yes + question.urn.no
+        if balls and yes * question.scale % balls:
+            yield (
+                f"the urn's chance, {yes} in {balls}, is not a step of scale = {question.scale}, so no one can "
+                "report it. Change the urn or the scale."
+            )
+
+
+def _timing(question: Belief, study: Study, today: date) -> Iterator[str]:
+    if (day := question.resolves_on) is None:
+        return
+    closes = study.recruitment.closes
+    if day - today > A_MONTH:
+        yield (
+            f"it is resolved on {day}, {(day - today).days:,} days from now. A bonus that is over a month away "
+            "is a weaker incentive, and respondents are harder to find again."
+        )
+    if question.known_outcome is None and (day < today or (closes and closes.toordinal() > day.toordinal())):
+        yield (
+            f"its outcome is known from {day}, but it takes reports until you run `beliefkit resolve`. "
+            "Resolve it on that day, so that no one reports what has already happened."
         )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from math import lcm
 
 PayTable = Sequence[tuple[Fraction, Fraction]]
 """For each report 0..scale, what it earns if the event happens and if it does not."""
@@ -29,13 +28,26 @@ def is_truthful(table: PayTable) -> bool:
 
 
 def best_reports(table: PayTable) -> list[list[int]]:
-    """For each belief 0..scale, every report that earns the most on average."""
-    scale, unit = len(table) - 1, lcm(*(value.denominator for row in table for value in row))
-    slopes = [int((yes - no) * unit) for yes, no in table]
-    values = [int(no * unit * scale) for _, no in table]
-    best = []
-    for _ in range(scale + 1):
+    """For each belief 0..scale, every report that earns the most on average.
+
+    A higher belief never prefers a report that gains less from the event. So once the reports are sorted by
+    that gain, the best one for a middle belief divides the search in two.
+    """
+    alike: dict[tuple[Fraction, Fraction], list[int]] = {}
+    for report, row in enumerate(table):
+        alike.setdefault(row, []).append(report)
+    best: list[list[int]] = [[] for _ in table]
+
+    def search(beliefs: range, groups: list[list[int]]) -> None:
+        if not beliefs:
+            return
+        middle = len(beliefs) // 2
+        values = [expected(table, group[0], beliefs[middle]) for group in groups]
         most = max(values)
-        best.append([report for report, value in enumerate(values) if value == most])
-        values = [value + slope for value, slope in zip(values, slopes, strict=True)]
+        places = [place for place, value in enumerate(values) if value == most]
+        best[beliefs[middle]] = sorted(report for place in places for report in groups[place])
+        search(beliefs[:middle], groups[: places[0] + 1])
+        search(beliefs[middle + 1 :], groups[places[-1] :])
+
+    search(range(len(table)), [alike[row] for row in sorted(alike, key=lambda row: row[0] - row[1])])
     return best

@@ -32,17 +32,24 @@ class Explanation:
 
 def depth(study: "Study", arm: str) -> Disclosure | None:
     """The arm's disclosure. Where "truth pays best" would be false, the rule is described instead."""
-    beliefs = (question for question in study.paid_questions(arm) if isinstance(question, Belief))
     disclosure = study.disclosure(arm)
-    return (
-        "description" if disclosure == "statement" and not all(map(pays_truth_best, beliefs)) else disclosure
-    )
+    if (
+        study.payment
+        and disclosure == "statement"
+        and not _are_truthful(study.paid_questions(arm), study.payment.currency)
+    ):
+        return "description"
+    return disclosure
+
+
+def _are_truthful(questions: Sequence[Scored], currency: str) -> bool:
+    return all(pays_truth_best(question, currency) for question in questions if isinstance(question, Belief))
 
 
 def truth_statement(questions: Sequence[Scored], words: Words) -> str:
     """That the truth pays best on these questions, or "" if it is not so on all of them."""
     beliefs = [question for question in questions if isinstance(question, Belief)]
-    if not beliefs or not all(map(pays_truth_best, beliefs)):
+    if not beliefs or not _are_truthful(beliefs, words.currency):
         return ""
     return say(words, "truth_cash" if any(question.is_cash for question in beliefs) else "truth")
 

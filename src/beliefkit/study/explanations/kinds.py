@@ -71,7 +71,8 @@ def _event(question: Probability, words: Words) -> Kind:
     yes, no = map(formula, EVENT_FORMULAS[question.rule])
     description = [say(words, "rule_member" if member else "rule_event")]
     return Kind(
-        description=description + [say(words, "rule_big_mistakes")] * pays_truth_best(question),
+        description=description
+        + [say(words, "rule_big_mistakes")] * pays_truth_best(question, words.currency),
         formula=say(words, "formula_event", yes=yes, no=no, scale=scale),
         supposition=say(words, "example_answer", answer=out_of(words, report, scale)),
         cases=list(zip(conditions, table[report], strict=True)),

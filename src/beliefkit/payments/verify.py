@@ -1,0 +1,158 @@
+"""Check a receipt: by itself, against the hash that was seen, and against the study's database."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from sqlalchemy import select
+
+from beliefkit.core.draws import commitment
+from beliefkit.errors import quoted
+from beliefkit.payments import receipts
+from beliefkit.payments.receipt_file import read_receipt, rebuilt
+from beliefkit.payments.settlement import settle
+from beliefkit.payments.terms import Json, payment_terms, settlement_json
+from beliefkit.store import schema
+from beliefkit.store.database import Database, DatabaseSource, database_url
+from beliefkit.store.reading import common_outcomes, respondents_by_label
+from beliefkit.study import StudySource, load_study
+from beliefkit.study.load import check_source
+
+_DRAWS, _AMOUNTS = ("status", "question", "lotteries", "averaged"), ("fee", "bonus", "total")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One thing that a sound receipt shows. It holds if there are no `faults`."""
+
+    name: str
+    text: str
+    faults: list[str]
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `verify` found. `payment` is the one worked out again, and `notes` say what was not checked."""
+
+    study: str
+    respondent: str
+    commitment: str
+    currency: str
+    payment: Json
+    claims: list[Claim]
+    notes: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not any(claim.faults for claim in self.claims)
+
+
+def verify(
+    receipt: str | PathLike[str] | Json,
+    *,
+    fingerprint: str | None = None,
+    study: StudySource | None = None,
+    db: DatabaseSource = None,
+) -> Verification:
+    """Work out a receipt's draws and payment again, from its file or its JSON.
+
+    `fingerprint` is the hash that the respondent saw at the start. Given the `study` or its database, the
+    receipt is also compared with what is stored.
+    """
+    given = receipt if isinstance(receipt, dict) else read_receipt(receipt)
+    terms, respondent = rebuilt(given)
+    payment, hashed = settlement_json(settle(terms, respondent, {})), commitment(respondent.secret)
+
+    def unlike_payment(keys: tuple[str, ...]) -> list[str]:
+        return [
+            fault
+            for key in keys
+            for fault in _differences(key, given["payment"].get(key), payment[key], "should be")
+        ]
+
+    draws = [
+        *_differences("terms", given["terms"], payment_terms(terms), "should be"),
+        *unlike_payment(_DRAWS),
+    ]
+    if respondent.draws and not respondent.by_hand:
+        draws.append("it lists draws made by hand, which would override the secret")
+    secret = list(_differences("commitment", given["commitment"], hashed, "should be"))
+    claims, notes = [Claim("secret", "The secret matches the hash on the receipt", secret)], []
+    if fingerprint is None:
+        notes.append(
+            "Compare the hash with the one that the respondent saw at the start, or give --fingerprint."
+        )
+    else:
+        is_same = "".join(fingerprint.lower().split()) == hashed
+        faults = [] if is_same else [f"{quoted(fingerprint)} is not the 64-character hash of this secret"]
+        claims.append(Claim("fingerprint", "The hash is the one that was seen at the start", faults))
+    claims.append(Claim("draws", "The chances and the draws follow from the receipt", draws))
+    claims.append(Claim("payment", "The payment follows from the draws", unlike_payment(_AMOUNTS)))
+    if study is None and db is None:
+        notes.append(
+            "The answers, outcomes and terms are taken as written. Give --study or --db to check them."
+        )
+    else:
+        path = Path("study.toml") if study is None else load_study(study).path
+        with Database(database_url(db, path)) as database:
+            claims.append(
+                Claim("database", "The receipt agrees with the database", _unlike_stored(given, database))
+            )
+    if respondent.by_hand:
+        notes.append(
+            "The draws were made by hand or by a form. The receipt records them, but cannot show them fair."
+        )
+    elif not respondent.nonce:
+        notes.append(
+            "The respondent's browser added no nonce, so the draws rest on the study's secret alone."
+        )
+    return Verification(
+        given["study"],
+        respondent.label,
+        given["commitment"],
+        given["terms"]["currency"],
+        payment,
+        claims,
+        notes,
+    )
+
+
+def _unlike_stored(given: Json, database: Database) -> list[str]:
+    label, versions = given["respondent"], schema.study_versions
+    with database.reading() as connection:
+        respondent = respondents_by_label(connection, [label]).get(label)
+        if respondent is None:
+            return [f"it holds no respondent {quoted(label)}"]
+        common = common_outcomes(connection)
+        since = select(versions.c.source).where(versions.c.id >= respondent.study_version)
+        studies = [check_source(source, Path("study.toml")).study for source in connection.scalars(since)]
+    # The study's wording or inputs may have been edited since, so the receipt may be of any of these versions.
+    issued = [
+        stored
+        for study in studies
+        if study
+        and respondent.arm in study.arm_ids
+        and (stored := receipts.receipt(study, respondent, common))
+    ]
+    if not issued:
+        return [
+            "no receipt can have been issued yet: the respondent has not finished, or an outcome is unknown"
+        ]
+    faults = min((list(_differences("", given, stored, "the database has")) for stored in issued), key=len)
+    if any(fault.startswith("record.outcomes") for fault in faults):
+        faults.append("if the outcome was corrected since, the respondent's link now gives a new receipt")
+    return faults
+
+
+def _differences(place: str, given: object, right: object, source: str) -> Iterator[str]:
+    """Where the receipt departs from the right JSON."""
+    if isinstance(given, dict) and isinstance(right, dict):
+        # Whether a rate was known in advance is not kept when the terms are rebuilt, and changes no payment.
+        for key in (key for key in right | given if key != "rate_known"):
+            yield from _differences(f"{place}.{key}".lstrip("."), given.get(key), right.get(key), source)
+    elif isinstance(given, list) and isinstance(right, list) and len(given) == len(right):
+        for index, pair in enumerate(zip(given, right, strict=True)):
+            yield from _differences(f"{place}[{index}]", *pair, source)
+    elif given != right:
+        yield f"{place} is {quoted(given)}, but {source} {quoted(right)}"
