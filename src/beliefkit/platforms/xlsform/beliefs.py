@@ -16,7 +16,7 @@ from beliefkit.platforms.xlsform.expressions import (
 )
 from beliefkit.platforms.xlsform.form import Say, say, shown
 from beliefkit.platforms.xlsform.pages import Page, table_lines
-from beliefkit.platforms.xlsform.plugin import appearance
+from beliefkit.platforms.xlsform.plugin import plugin_name, widget_key
 from beliefkit.study.explanations import chance_table, explain
 from beliefkit.study.questions import Belief, Distribution, Probability, Rate
 from beliefkit.study.wording import Words
@@ -44,24 +44,30 @@ def report(question: Belief) -> str:
     return f"concat({joined})"
 
 
+def result_names(question: Belief, words: Words) -> list[str]:
+    """What can happen, with the unit after each range."""
+    ranges = isinstance(question, Distribution) and question.edges is not None and not question.labels
+    unit = words.text(question.unit) if isinstance(question, Distribution) and ranges else ""
+    return [f"{name} {unit}".strip() for name in outcome_names(question, words)]
+
+
 def probability(page: Page, question: Probability) -> None:
-    def hint(words: Words) -> str:
-        if isinstance(question, Rate):
-            return words("field.enter_rate", scale=question.scale)
+    def label(words: Words) -> list[str]:
         yes, no = outcome_names(question, words)
-        return words("field.enter_report", scale=question.scale, yes=yes, no=no)
+        key = "field.ask_rate" if isinstance(question, Rate) else "field.ask_report"
+        return [*page.prompt(question)(words), words(key, scale=question.scale, yes=yes, no=no)]
 
     _chances(page, question)
     page.form.ask(
         "integer",
         page.name,
-        page.prompt(question),
-        hint=None if page.plugin else hint,
-        appearance=appearance(page.form.study, question, page.arm) if page.plugin else "",
+        page.prompt(question) if page.plugin else label,
+        hint=None if page.plugin else _range(question),
+        appearance=_appearance(page, question) if page.plugin else "",
         required=question.required,
         relevant=page.relevant,
         constraint=all_of(f". >= 0 and . <= {question.scale}", _unchanged(page, question, 0)),
-        message=_message(page, say("finish_input") if page.plugin else _range(question)),
+        message=_message(page, question, say("finish_input") if page.plugin else _range(question)),
     )
 
 
@@ -77,15 +83,14 @@ def _beans(page: Page, question: Distribution) -> None:
     running = say("beans_placed", placed=shown(placed), beans=beans)
 
     def bin_label(place: int) -> Say:
-        def label(words: Words) -> str:
-            unit = words.text(question.unit) if question.edges is not None and not question.labels else ""
-            return f"{question.bin_labels(words)[place]} {unit}".strip()
+        return lambda words: result_names(question, words)[place]
 
-        return label
+    def script(words: Words) -> list[str]:
+        return [*page.prompt(question)(words), words("field.ask_beans", beans=beans)]
 
     form.calculate(placed, _sum(cells))
     with form.group(page.name, page.relevant, one_screen=form.dialect.live_screens):
-        form.note(f"{page.name}_text", page.prompt(question), hint=say("enter_beans", beans=beans))
+        form.note(f"{page.name}_text", script, hint=say("enter_beans"))
         for place, cell in enumerate(cells):
             last = cell == cells[-1]
             adds_up = f". + {_sum(cells[:-1])} = {beans}" * last
@@ -96,7 +101,9 @@ def _beans(page: Page, question: Distribution) -> None:
                 hint=None if form.dialect.live_screens else running,
                 required=question.required,
                 constraint=all_of(f". >= 0 and . <= {beans}", adds_up, _unchanged(page, question, place)),
-                message=_message(page, say("beans_total", beans=beans) if last else _range(question)),
+                message=_message(
+                    page, question, say("beans_total", beans=beans) if last else _range(question)
+                ),
             )
         if form.dialect.live_screens:
             form.note(f"{page.name}_placed_text", running)
@@ -115,11 +122,11 @@ def _drawing(page: Page, question: Distribution) -> None:
         "text",
         entry,
         page.prompt(question),
-        appearance=appearance(form.study, question, page.arm),
+        appearance=_appearance(page, question),
         required=question.required,
         relevant=page.relevant,
         constraint=all_of(f"regex(., '^[0-9]+( [0-9]+){{{len(question.bins) - 1}}}$')", unchanged),
-        message=_message(page, say("finish_input")),
+        message=_message(page, question, say("finish_input")),
     )
     whole = f"count-selected({ref(entry)}) = {len(question.bins)}"
     for place in range(len(question.bins)):
@@ -129,14 +136,14 @@ def _drawing(page: Page, question: Distribution) -> None:
 def _chances(page: Page, question: Belief) -> None:
     """Under full disclosure, the question's own table, unless the explanation had one for all."""
     study = page.form.study
-    if question.is_paid and study.disclosure(page.arm) == "chances":
-        if explain(study, page.arm, study.words(), by_hand=True).table is None:
-            page.form.note(
-                f"{page.name}_table",
-                lambda words: [words.text(question.text), *table_lines(chance_table(question, words))],
-                hint=say("read_aloud"),
-                relevant=page.relevant,
-            )
+    disclosed = question.is_paid and study.disclosure(page.arm) == "chances"
+    if disclosed and explain(study, page.arm, study.words(), by_hand=True).table is None:
+        page.form.note(
+            f"{page.name}_table",
+            lambda words: [words.text(question.text), *table_lines(chance_table(question, words))],
+            hint=say("read_aloud"),
+            relevant=page.relevant,
+        )
 
 
 def _sum(cells: Iterable[str]) -> str:
@@ -152,5 +159,14 @@ def _range(question: Belief) -> Say:
     return say("enter_number", low=0, high=question.steps)
 
 
-def _message(page: Page, message: Say) -> Say:
-    return lambda words: " ".join([str(message(words)), *[words("field.locked")] * page.sealed])
+def _message(page: Page, question: Belief, message: Say) -> Say:
+    """Once the answer is locked, the message ends with it, so that the enumerator can put it back."""
+    kept = shown(f"{question.id}_kept")
+    return lambda words: " ".join([str(message(words)), *[words("field.locked"), kept] * page.sealed])
+
+
+def _appearance(page: Page, question: Belief) -> str:
+    locked = f", locked={ref(final(question.id))}" * page.sealed
+    return (
+        f"custom-{plugin_name(page.form.prefix)}(question='{widget_key(page.form.study, question)}'{locked})"
+    )

@@ -1,22 +1,11 @@
 """Where a form's numbers come from: its own random numbers, an attached file, or the enumerator's hands."""
 
-from collections.abc import Callable
 from itertools import accumulate
 
 from beliefkit.platforms.by_hand import PAID_QUESTION, Draw, draws_of, paid_beliefs
 from beliefkit.platforms.xlsform.expressions import blank, by_arm, filled, first_of, is_, ref, text
 from beliefkit.platforms.xlsform.form import Form
 from beliefkit.study import Study
-
-KEY = "respondent_key"
-"""The column of an attached file that holds the ids. ODK Collect and SurveyCTO index a name that ends so."""
-
-Pull = Callable[[str], str]
-
-
-def pull_from(file: str) -> Pull:
-    """Looks up a column of the attached file, in the respondent's row."""
-    return lambda column: f"pulldata('{file}', '{column}', '{KEY}', {ref('respondent')})"
 
 
 def draws_by_name(study: Study) -> dict[str, dict[str, Draw]]:
@@ -53,12 +42,12 @@ def random_arm(form: Form) -> None:
     form.calculate("arm", first_of((filled("bk_arm"), first_of(*cases))))
 
 
-def digital_draws(form: Form, pull: Pull | None) -> None:
+def digital_draws(form: Form) -> None:
     """Every number of a digital lottery, hidden, and the question that they pick."""
     study = form.study
     for name, draws in draws_by_name(study).items():
-        if pull:
-            form.calculate(name, pull(name))
+        if form.attachment:
+            form.look_up(name)
         else:
             random_number(form, name, by_arm({arm: d.faces for arm, d in draws.items()}, study.arm_ids, 0))
     paid_question(form)

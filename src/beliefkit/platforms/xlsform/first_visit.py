@@ -1,14 +1,15 @@
 """The form for the interview."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from beliefkit.core.money import rounded
 from beliefkit.platforms.by_hand import pays_later
 from beliefkit.platforms.xlsform import beliefs, pages
-from beliefkit.platforms.xlsform.dialects import Dialect
-from beliefkit.platforms.xlsform.draws import KEY, Pull, digital_draws, pull_from, random_arm, random_number
+from beliefkit.platforms.xlsform.attachment import KEY
+from beliefkit.platforms.xlsform.draws import digital_draws, random_arm, random_number
 from beliefkit.platforms.xlsform.expressions import (
     all_of,
     any_of,
@@ -25,12 +26,14 @@ from beliefkit.platforms.xlsform.expressions import (
 from beliefkit.platforms.xlsform.form import Form, Row, bold, say, shown
 from beliefkit.platforms.xlsform.lottery import Game, paid_by_id, play, result_code
 from beliefkit.platforms.xlsform.pages import Page
-from beliefkit.platforms.xlsform.results import amount, hand_over, show_result
+from beliefkit.platforms.xlsform.results import hand_over, show_result
 from beliefkit.platforms.xlsform.tracks import ORDER, Placed, on_tracks, orders, place_pages
 from beliefkit.platforms.xlsform.workbook import language_name
 from beliefkit.study import Study
 from beliefkit.study.questions import Check, Consent, Distribution, Question
 from beliefkit.study.sections import Payment
+
+FIRST, FOLLOW_UP = "first", "follow-up"
 
 WRITERS: dict[str, Callable[[Page, Any], None]] = {
     "binary": beliefs.probability,
@@ -48,41 +51,34 @@ WRITERS: dict[str, Callable[[Page, Any], None]] = {
 }
 
 
-@dataclass(frozen=True)
-class Attachment:
-    """The file that a form looks its respondents up in."""
-
-    name: str
-    """Without ".csv"."""
-    has_names: bool = False
-    covariates: Sequence[str] = ()
-
-
-def open_visit(form: Form, visit: str, attachment: Attachment | None) -> None:
+def open_visit(form: Form, visit: str) -> None:
     """The rows with which both visits begin: the clock, who asks, and who answers."""
+    attachment = form.attachment
     form.rows += [Row("start", "started_at"), Row("end", "finished_at")]
     form.calculate("bk_visit", text(visit))
+    # The tablet's own date, as a number that no export or spreadsheet respells.
+    form.calculate("bk_day", "once(format-date-time(now(), '%Y%m%d'))")
     form.ask("text", "enumerator", say("enumerator"))
-    listed = f"string-length(pulldata('{attachment.name}', '{KEY}', '{KEY}', .)) > 0" if attachment else ""
+    # Comparing the id makes it exact, although a look-up ignores letter case in ODK Collect.
+    listed = f"string({attachment.pull(KEY, '.')}) = string(.)" if attachment else ""
     form.ask("text", "respondent", say("respondent"), constraint=listed, message=say("not_listed"))
-    if attachment and attachment.has_names:
-        form.calculate("bk_name", pull_from(attachment.name)("name"))
+    if attachment and "name" in attachment.columns:
+        form.look_up("bk_name", "name")
         form.note("bk_name_text", say("check_name", name=shown("bk_name")), relevant=filled("bk_name"))
 
 
-def first_visit(study: Study, dialect: Dialect, attachment: Attachment | None, *, plugin: bool) -> Form:
-    """The interview's form, for the study as it is asked there. It pays if no outcome comes later."""
-    form, payment = Form(study, dialect), study.payment
-    pull = pull_from(attachment.name) if attachment else None
-    open_visit(form, "first", attachment)
+def first_visit(form: Form, *, plugin: bool) -> Form:
+    """Add the interview to an empty form. It pays if no outcome comes later."""
+    study, payment = form.study, form.study.payment
+    open_visit(form, FIRST)
     if plugin:
         form.calculate("bk_plugin", "1")
-    for column in attachment.covariates if attachment and pull else ():
-        form.calculate(column, pull_from(attachment.name)(column))
+    for column in form.attachment.covariates if form.attachment else ():
+        form.look_up(column)
     _language(form)
-    _arm_and_order(form, pull)
+    _arm_and_order(form)
     if payment and not payment.is_physical:
-        digital_draws(form, pull)
+        digital_draws(form)
         for id, arms in paid_by_id(study).items():
             if isinstance(study.question(id), Distribution):
                 faces = {arm: question.exact_faces for arm, question in arms.items()}
@@ -97,7 +93,8 @@ def first_visit(study: Study, dialect: Dialect, attachment: Attachment | None, *
             "bk_later_text", say("later"), hint=say("read_aloud"), relevant=all_of(finished, _eligible(study))
         )
         if payment.fee:
-            hand_over(form, lambda words: words.money(payment.fee), finished)
+            form.calculate("bk_due", text(str(rounded(payment.fee, payment.currency))))
+            hand_over(form, "bk_due", finished)
     form.note("bk_end_text", lambda words: bold(words("field.thanks")))
     return form
 
@@ -111,15 +108,15 @@ def _language(form: Form) -> None:
         form.ask(f"select_one {options}", "language", say("language"), hint=say("language_hint"))
 
 
-def _arm_and_order(form: Form, pull: Pull | None) -> None:
+def _arm_and_order(form: Form) -> None:
     study = form.study
-    if study.arms and pull:
-        form.calculate("arm", pull("arm"))
+    if study.arms and form.attachment:
+        form.look_up("arm")
     elif study.arms:
         random_arm(form)
     counts = {arm: len(orders(study, arm)) for arm in study.arm_ids}
-    if max(counts.values()) > 1 and pull:
-        form.calculate(ORDER, pull(ORDER))
+    if max(counts.values()) > 1 and form.attachment:
+        form.look_up(ORDER)
     elif max(counts.values()) > 1:
         random_number(form, ORDER, by_arm(counts, study.arm_ids, 0))
 
@@ -137,7 +134,7 @@ def _pages(form: Form, sealed: set[str], plugin: bool) -> str:
         return into
 
     def key(question: Question, arm: str) -> tuple[str, str]:
-        alone = write(Form(study, form.dialect), question, question.id, arm)
+        alone = write(Form(study, form.dialect, form.prefix), question, question.id, arm)
         return question.id, repr((alone.rows, alone.choices))
 
     placed, gates, endings = place_pages(study, key), [""], []
@@ -192,9 +189,11 @@ def _pay(form: Form, payment: Payment, finished: str) -> None:
         }
         kept = first_of((is_("bk_locked", 1), by_arm(reports, study.arm_ids)))
         form.calculate(beliefs.final(id), f"once({kept})")
+        in_brackets = f"concat('(', {ref(beliefs.final(id))}, ')')"
+        form.calculate(f"{id}_kept", first_of((filled(beliefs.final(id)), in_brackets)))
     known = {id: (question := next(iter(arms.values())), question.known_outcome) for id, arms in paid.items()}
     outcomes = {id: text(result_code(q, outcome.value)) for id, (q, outcome) in known.items() if outcome}
     game = Game(form, payment, all_of(is_("bk_locked", 1), finished), _eligible(study), outcomes)
     play(game)
     result_shown = show_result(game, confirm=payment.is_physical)
-    hand_over(form, lambda words: amount("bk_total", payment.currency), result_shown)
+    hand_over(form, "bk_total", result_shown)

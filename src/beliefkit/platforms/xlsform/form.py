@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from beliefkit.platforms.xlsform.attachment import Attachment
 from beliefkit.platforms.xlsform.dialects import Dialect
-from beliefkit.platforms.xlsform.expressions import ref
+from beliefkit.platforms.xlsform.expressions import BLANK, ref
 from beliefkit.study import Study
 from beliefkit.study.wording import Words
 
@@ -56,6 +57,8 @@ class Form:
 
     study: Study
     dialect: Dialect
+    prefix: str = ""
+    attachment: Attachment | None = None
     rows: list[Row] = field(default_factory=list)
     choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
 
@@ -96,6 +99,13 @@ class Form:
     def calculate(self, name: str, calculation: str) -> None:
         """Add a hidden value."""
         self.rows.append(Row("calculate", name, calculation=calculation))
+
+    def look_up(self, name: str, column: str = "") -> None:
+        """Add a hidden value from the respondent's row of the attachment. It is blank if no row has one."""
+        assert self.attachment is not None
+        column = column or name
+        # ODK Collect answers a look-up in a missing column with an error.
+        self.calculate(name, self.attachment.pull(column) if column in self.attachment.columns else BLANK)
 
     def options(self, name: str, values: Iterable[object], labels: Callable[[Words], Iterable[str]]) -> str:
         """Add a list of choices, and give its name."""

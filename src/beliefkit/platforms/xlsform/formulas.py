@@ -10,7 +10,6 @@ from math import lcm
 
 from beliefkit.core.devices import Device
 from beliefkit.core.money import decimal_places
-from beliefkit.core.outcomes import Outcome
 from beliefkit.core.rules import EVENT_RULES
 from beliefkit.platforms.by_hand import plays_a_member
 from beliefkit.platforms.xlsform.beliefs import final
@@ -85,18 +84,29 @@ def _through(table: Sequence[Fraction], report: str) -> str:
     return written if unit == 1 else f"({written}) div {unit}"
 
 
+def drawn_number(id: str, device: Device) -> str:
+    """The one number that the throws are read as, counted from the device's lowest face."""
+    if device.reading == "one draw":
+        return ref(f"{id}_draw")
+    tens = f"({ref(f'{id}_die1')} - 1)" if device.lowest else ref(f"{id}_die1")
+    return f"{tens} * {device.faces} + {ref(f'{id}_die2')}"
+
+
+def last_winner(id: str, lowest: int) -> str:
+    """The highest number that wins."""
+    return ref(f"{id}_chance") + " - 1" * (not lowest)
+
+
 def wins(id: str, device: Device, stake: Stake) -> str:
     """Whether the recorded numbers win, as `Device.wins` decides it."""
-    faces = [ref(f"{id}_{throw}") for throw in device.throws]
-    faces = faces if device.lowest == 1 else [f"({face} + 1)" for face in faces]
-    if device.reading == "two dice":
-        assert stake.event is not None and isinstance(stake.steps, int)
-        report, happened = stake.event
-        steps = report + f" * {device.faces // stake.steps}" * (device.faces != stake.steps)
-        low, high = (" or ".join(f"{face} {sign} {steps}" for face in faces) for sign in ("<=", ">"))
-        return f"if({happened}, {low}, {high})"
-    draw = faces[0] if device.reading == "one draw" else f"({faces[0]} - 1) * {device.faces} + {faces[1]}"
-    return f"{draw} <= {ref(f'{id}_chance')}"
+    if device.reading != "two dice":
+        return f"{drawn_number(id, device)} <= {last_winner(id, device.lowest)}"
+    assert stake.event is not None and isinstance(stake.steps, int)
+    faces = [ref(f"{id}_{throw}") + " + 1" * (not device.lowest) for throw in device.throws]
+    report, happened = stake.event
+    steps = report + f" * {device.faces // stake.steps}" * (device.faces != stake.steps)
+    low, high = (" or ".join(f"{face} {sign} {steps}" for face in faces) for sign in ("<=", ">"))
+    return f"if({happened}, {low}, {high})"
 
 
 def minor_units(amount: Fraction, currency: str) -> Fraction:

@@ -53,10 +53,11 @@ class Game:
     """Whether the respondent plays for a bonus at all."""
     outcomes: Mapping[str, str]
     """By question, the outcome that does not come from a draw in this form. It is blank while there is none."""
-    any_total: bool = False
+    second_visit: bool = False
+    """Whether the reports come from the preload. Some may then be in beans, and others in the plug-in's parts."""
 
     def stake(self, question: Belief) -> Stake:
-        return stake_of(question, self.payment, any_total=self.any_total)
+        return stake_of(question, self.payment, any_total=self.second_visit and not self.payment.is_physical)
 
 
 def paid_by_id(study: Study) -> dict[str, dict[str, Belief]]:
@@ -108,7 +109,7 @@ def _typed(form: Form, draws: Mapping[str, Draw], relevant: str) -> None:
     for arm, draw in draws.items():
         told = [_instruction(study, arm, draw)(study.words(language)) for language in study.languages]
         versions.setdefault((draw, repr(told)), []).append(arm)
-    names = {}
+    names: dict[str, str] = {}
     for number, arms in enumerate(versions.values(), 1):
         draw = draws[arms[0]]
         name = draw.name if len(versions) == 1 else f"{draw.name}_v{number}"

@@ -1,10 +1,24 @@
 """The screens that show the result and record the money handed over."""
 
-from beliefkit.platforms.by_hand import outcome_names
-from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
-from beliefkit.platforms.xlsform.expressions import all_of, by_arm, filled, first_of, is_, not_, ref, word
+import re
+from collections.abc import Mapping
+
+from beliefkit.platforms.by_hand import plays_a_member
+from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final, result_names
+from beliefkit.platforms.xlsform.expressions import (
+    all_of,
+    any_of,
+    by_arm,
+    filled,
+    first_of,
+    in_arms,
+    is_,
+    not_,
+    ref,
+    word,
+)
 from beliefkit.platforms.xlsform.form import Form, Say, bold, say, shown
-from beliefkit.platforms.xlsform.formulas import result_field
+from beliefkit.platforms.xlsform.formulas import drawn_number, last_winner, result_field
 from beliefkit.platforms.xlsform.lottery import VOID, Game, paid_by_id
 from beliefkit.study.questions import Belief, Distribution, Rate
 from beliefkit.study.wording import Words
@@ -23,40 +37,41 @@ def show_result(game: Game, *, confirm: bool) -> str:
         ready = all_of(ready, is_("bk_reveal", "1"))
     form.calculate("bk_first_total", f"once({first_of((ready, ref('bk_total')))})")
     for id, arms in paid_by_id(form.study).items():
-        cases = {arm: game.stake(question).cases for arm, question in arms.items()}
-        form.calculate(f"{id}_cases", by_arm(cases, form.study.arm_ids))
+        _shown_numbers(game, id, arms)
         with form.group(f"{id}_result", all_of(ready, filled(f"{id}_status"))):
-            _question_result(game, next(iter(arms.values())), list(arms.values()))
+            _question_result(game, id, arms)
 
     def money(words: Words) -> list[str]:
-        lines = [
-            words("field.fee", amount=words.money(payment.fee)),
-            words("field.bonus", amount=amount("bk_bonus", payment.currency)),
-        ]
-        return [
-            *lines[not payment.fee :],
-            bold(words("field.total", amount=amount("bk_total", payment.currency))),
-        ]
+        fee = [words("field.fee", amount=words.money(payment.fee))] * bool(payment.fee)
+        bonus = words("field.bonus", amount=amount(words, "bk_bonus"))
+        return [*fee, bonus, bold(words("field.total", amount=amount(words, "bk_total")))]
 
     form.note("bk_total_text", money, hint=say("read_aloud"), relevant=ready)
     return ready
 
 
-def amount(name: str, currency: str) -> str:
-    """Stands for an amount that the form works out."""
-    return f"{currency} {shown(name)}"
+def amount(words: Words, name: str) -> str:
+    """Stands for an amount that the form works out, with the currency where the language puts it."""
+    return re.sub(r"\d+(\D\d+)?", shown(name), words.money(0), count=1)
 
 
-def hand_over(form: Form, due: Say, relevant: str) -> None:
-    """Ask what was really handed over, which `import` enters in the ledger."""
+def hand_over(form: Form, due: str, relevant: str) -> None:
+    """Ask what was really handed over, which `import` enters in the ledger. `due` names a field."""
+    relevant = all_of(relevant, f"number({ref(due)}) > 0")
     form.ask(
         "decimal",
         "bk_paid",
-        lambda words: [bold(words("field.hand_over", amount=due(words))), words("field.paid")],
+        lambda words: [bold(words("field.hand_over", amount=amount(words, due))), words("field.paid")],
         hint=say("paid_hint"),
         relevant=relevant,
         constraint=". >= 0",
         message=say("lowest", limit=0),
+    )
+    form.confirm(
+        "bk_paid_differs",
+        lambda words: words("field.paid_differs", paid=amount(words, "bk_paid"), amount=amount(words, due)),
+        say("paid_differs_hint"),
+        all_of(relevant, f"{ref('bk_paid')} > 0", f"{ref('bk_paid')} != number({ref(due)})"),
     )
 
 
@@ -72,41 +87,64 @@ def show_report(form: Form, question: Belief, name: str, beans: str, relevant: s
         if not isinstance(question, Distribution):
             return [words("field.your_answer", answer=shown(final(id)), scale=question.steps)]
         lines = [
-            f"{bin}: {shown(cell)}" for bin, cell in zip(question.bin_labels(words), cells, strict=False)
+            f"{bin}: {shown(cell)}" for bin, cell in zip(result_names(question, words), cells, strict=False)
         ]
         return [words("field.your_beans", beans=beans), "\n".join(lines) or shown(final(id))]
 
     form.note(f"{name}_text", label, relevant=all_of(relevant, answered))
 
 
-def _question_result(game: Game, question: Belief, versions: list[Belief]) -> None:
-    form, id = game.form, question.id
-    status = f"{id}_status"
-    played = all_of(not_(is_(status, VOID)), not_(is_(status, "not answered")))
+def _question_result(game: Game, id: str, arms: Mapping[str, Belief]) -> None:
+    form, question, status = game.form, next(iter(arms.values())), f"{id}_status"
     key = "field.paid_question" if game.payment.pay != "all" else "field.question_result"
-    form.note(f"{id}_result_text", lambda words: [bold(words(key)), _text(form, versions, words)])
-    if not game.outcomes.get(id, "").count("$"):  # A second visit has read the reports back already.
-        form.calculate(f"{id}_beans", by_arm(_steps(form, id), form.study.arm_ids))
+    form.note(
+        f"{id}_result_text",
+        lambda words: [bold(words(key)), _text(form, list(arms.values()), words)],
+        hint=say("read_aloud"),
+    )
+    if not game.second_visit:  # A second visit has read the reports back already.
         show_report(form, question, f"{id}_report", shown(f"{id}_beans"))
-    if not (isinstance(question, Rate) and question.is_cash and question.against == "rate"):
-        codes = range(1, len(question.bins) + 1) if isinstance(question, Distribution) else (1, 0)
-        for place, code in enumerate(codes):
-            relevant = all_of(played, is_(result_field(id), code))
-            form.note(f"{id}_result_{code}_text", _happened(question, place), relevant=relevant)
+    told = [arm for arm, each in arms.items() if not isinstance(each, Rate) or plays_a_member(each)]
+    codes = range(1, len(question.bins) + 1) if isinstance(question, Distribution) else (1, 0)
+    for place, code in enumerate(codes if told else ()):
+        relevant = all_of(is_(result_field(id), code), in_arms(told, form.study.arm_ids))
+        form.note(f"{id}_result_{code}_text", _happened(question, place), relevant=relevant)
     chance = {"chance": shown(f"{id}_chance"), "cases": shown(f"{id}_cases")}
-    drawn = "result_draw" if not game.payment.is_physical else "result_chance"
-    told: dict[str, list[Say]] = {"not answered": [say("result_skipped")]}
-    told[VOID] = [say(f"result_void_{game.payment.if_void}")]
-    if any(each.is_cash for each in versions):
-        told["cash"] = [say("result_cash", **chance)]
-    if not all(each.is_cash for each in versions):
-        told |= {end: [say(drawn, draw=shown(f"{id}_draw"), **chance), say(end)] for end in ("won", "lost")}
-    for end, parts in told.items():
-        form.note(f"{id}_{end.split()[-1]}_text", _verdict(parts), relevant=is_(status, end))
+    verdicts = {"not answered": say("result_skipped"), VOID: say(f"result_void_{game.payment.if_void}")}
+    if any(each.is_cash for each in arms.values()):
+        verdicts["cash"] = say("result_cash", **chance)
+    if not all(each.is_cash for each in arms.values()):
+        form.note(f"{id}_chance_text", say("result_chance", **chance), relevant=_was_drawn(id))
+        if game.payment.draw == "dice":
+            dice = say("result_dice", first=shown(f"{id}_die1"), second=shown(f"{id}_die2"))
+            form.note(f"{id}_dice_text", dice, relevant=_was_drawn(id))
+        numbers = say("result_draw", low=_lowest(game), last=shown(f"{id}_last"), draw=shown(f"{id}_number"))
+        relevant = all_of(filled(f"{id}_number"), f"{ref(f'{id}_chance')} > 0")
+        form.note(f"{id}_draw_text", numbers, relevant=relevant)
+        verdicts |= {"won": say("won"), "lost": say("lost")}
+    for end, verdict in verdicts.items():
+        form.note(f"{id}_{end.split()[-1]}_text", _in_bold(verdict), relevant=is_(status, end))
 
 
-def _steps(form: Form, id: str) -> dict[str, int]:
-    return {arm: question.steps for arm, question in paid_by_id(form.study)[id].items()}
+def _shown_numbers(game: Game, id: str, arms: Mapping[str, Belief]) -> None:
+    """The numbers that only the result screen needs."""
+    form, every_arm = game.form, game.form.study.arm_ids
+    form.calculate(f"{id}_cases", by_arm({arm: game.stake(q).cases for arm, q in arms.items()}, every_arm))
+    if isinstance(next(iter(arms.values())), Distribution) and not game.second_visit:
+        form.calculate(f"{id}_beans", by_arm({arm: q.steps for arm, q in arms.items()}, every_arm))
+    devices = {arm: question.device(game.payment) for arm, question in arms.items() if not question.is_cash}
+    if devices:
+        single = {arm: drawn_number(id, each) for arm, each in devices.items() if each.reading != "two dice"}
+        form.calculate(f"{id}_number", first_of((_was_drawn(id), by_arm(single, every_arm))))
+        form.calculate(f"{id}_last", first_of((_was_drawn(id), last_winner(id, _lowest(game)))))
+
+
+def _was_drawn(id: str) -> str:
+    return any_of(is_(f"{id}_status", "won"), is_(f"{id}_status", "lost"))
+
+
+def _lowest(game: Game) -> int:
+    return game.payment.lowest_face if game.payment.is_physical else 1
 
 
 def _text(form: Form, versions: list[Belief], words: Words) -> str:
@@ -117,8 +155,8 @@ def _text(form: Form, versions: list[Belief], words: Words) -> str:
 
 def _happened(question: Belief, place: int) -> Say:
     key = "field.result_member" if isinstance(question, Rate) else "field.result_outcome"
-    return lambda words: words(key, outcome=outcome_names(question, words)[place])
+    return lambda words: words(key, outcome=result_names(question, words)[place])
 
 
-def _verdict(parts: list[Say]) -> Say:
-    return lambda words: [*(str(part(words)) for part in parts[:-1]), bold(str(parts[-1](words)))]
+def _in_bold(verdict: Say) -> Say:
+    return lambda words: bold(str(verdict(words)))

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from beliefkit.platforms.by_hand import outcome_names, pays_later, waits_for_outcome
 from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
-from beliefkit.platforms.xlsform.dialects import Dialect
-from beliefkit.platforms.xlsform.draws import digital_draws, pull_from
+from beliefkit.platforms.xlsform.draws import digital_draws
 from beliefkit.platforms.xlsform.expressions import (
     all_of,
     any_of,
@@ -20,7 +19,7 @@ from beliefkit.platforms.xlsform.expressions import (
     ref,
     total,
 )
-from beliefkit.platforms.xlsform.first_visit import Attachment, open_visit
+from beliefkit.platforms.xlsform.first_visit import FOLLOW_UP, open_visit
 from beliefkit.platforms.xlsform.form import Form, Say, bold, say, shown
 from beliefkit.platforms.xlsform.formulas import in_currency, minor_units
 from beliefkit.platforms.xlsform.lottery import Game, paid_by_id, play
@@ -46,25 +45,25 @@ def preloaded(study: Study) -> list[Belief]:
     return [question for question in study.questions if question.id in ids and isinstance(question, Belief)]
 
 
-def second_visit(study: Study, dialect: Dialect, attachment: Attachment) -> Form:
-    """The follow-up form. All that it knows of the first visit comes from the attached file."""
-    form, pull = Form(study, dialect), pull_from(attachment.name)
-    open_visit(form, "follow-up", attachment)
-    form.calculate("bk_language", pull("language"))
+def second_visit(form: Form) -> Form:
+    """Add the second visit to an empty form. All that it knows of the first visit comes from the attached file."""
+    study = form.study
+    open_visit(form, FOLLOW_UP)
     if len(study.languages) > 1:
+        form.look_up("bk_language", "language")
         form.note("bk_language_text", say("first_language", language=shown("bk_language")))
     if study.arms:
-        form.calculate("arm", pull("arm"))
+        form.look_up("arm")
     for question in preloaded(study):
         for suffix in ("final", "known", *["beans"] * isinstance(question, Distribution)):
-            form.calculate(f"{question.id}_{suffix}", pull(f"{question.id}_{suffix}"))
+            form.look_up(f"{question.id}_{suffix}")
 
     # Outcomes come before the reports are read back, so that no one is reminded which answer would pay.
     outcomes = {question.id: ref(f"{question.id}_known") for question in preloaded(study)}
     for asked in asked_outcomes(study):
         outcomes[asked.id] = _ask_outcome(form, asked)
     if study.payment and pays_later(study):
-        _pay(form, study.payment, attachment, outcomes)
+        _pay(form, study.payment, outcomes)
     form.note("bk_end_text", lambda words: bold(words("field.thanks")))
     return form
 
@@ -103,17 +102,17 @@ def _ask_outcome(form: Form, question: Binary | Distribution) -> str:
     return ref(f"{id}_found")
 
 
-def _pay(form: Form, payment: Payment, attachment: Attachment, outcomes: dict[str, str]) -> None:
-    study, pull, paid = form.study, pull_from(attachment.name), paid_by_id(form.study)
+def _pay(form: Form, payment: Payment, outcomes: dict[str, str]) -> None:
+    study, paid = form.study, paid_by_id(form.study)
     for name in ("bk_eligible", "bk_paid_before_minor"):
-        form.calculate(name, pull(name))
+        form.look_up(name)
     if not payment.is_physical:
-        digital_draws(form, pull)
+        digital_draws(form)
     found = []
     for id, arms in paid.items():
         question = next(iter(arms.values()))
         if isinstance(question, Distribution) and not payment.is_physical:
-            form.calculate(f"{id}_faces", pull(f"{id}_faces"))
+            form.look_up(f"{id}_faces")
         if waits_for_outcome(question):
             found.append(
                 any_of(f"string-length({outcomes[id]}) > 0", blank(final(id)), is_(final(id), NO_REPORT))
@@ -126,7 +125,7 @@ def _pay(form: Form, payment: Payment, attachment: Attachment, outcomes: dict[st
             show_report(form, question, f"{id}_report", shown(f"{id}_beans"))
             form.note(f"{id}_blank_text", say("no_answer"), relevant=is_(final(id), NO_REPORT))
 
-    game = Game(form, payment, begun, is_("bk_eligible", 1), outcomes, any_total=not payment.is_physical)
+    game = Game(form, payment, begun, is_("bk_eligible", 1), outcomes, second_visit=True)
     play(game)
     result_shown = show_result(game, confirm=True)
     before = f"number({ref('bk_paid_before_minor')})"
@@ -134,9 +133,13 @@ def _pay(form: Form, payment: Payment, attachment: Attachment, outcomes: dict[st
     left = first_of((f"{due} > 0", in_currency(due, payment.currency)), otherwise=0)
     form.calculate("bk_due", first_of((filled("bk_total"), left)))
     form.calculate("bk_paid_before", first_of((filled("bk_total"), in_currency(before, payment.currency))))
-    paid_before = say("paid_before", amount=amount("bk_paid_before", payment.currency))
-    form.note("bk_paid_before_text", paid_before, relevant=all_of(result_shown, not_(f"{before} = 0")))
-    hand_over(form, lambda words: amount("bk_due", payment.currency), result_shown)
+    form.note(
+        "bk_paid_before_text",
+        lambda words: words("field.paid_before", amount=amount(words, "bk_paid_before")),
+        hint=say("read_aloud"),
+        relevant=all_of(result_shown, not_(f"{before} = 0")),
+    )
+    hand_over(form, "bk_due", result_shown)
 
 
 def _asked(question: Belief) -> Say:

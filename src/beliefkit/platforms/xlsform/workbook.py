@@ -35,19 +35,23 @@ def form_language(code: str) -> str:
     return re.sub(r"[^\w ]", "", language_name(code))
 
 
-def form_id(form: Form, prefix: str, ending: str = "") -> str:
+def form_id(form: Form, ending: str = "") -> str:
     """The id by which the server knows the form. It follows from the title, so it outlasts edits."""
     title = re.sub(r"[^a-z0-9]+", "_", form.study.name.lower()).lstrip("0123456789_")[:40].rstrip("_")
-    return f"{prefix}{title or 'beliefs'}{ending}"
+    return f"{form.prefix}{title or 'beliefs'}{ending}"
 
 
-def problems(form: Form, prefix: str) -> Iterator[str]:
+def problems(form: Form) -> Iterator[str]:
     """Names that two fields share, and texts that no cell can hold."""
-    names = Counter(f"{prefix}{row.name}".casefold() for row in form.rows if row.type != "end group")
+    names = Counter(f"{form.prefix}{row.name}".casefold() for row in form.rows if row.type != "end group")
     for name, count in names.items():
         if count > 1 or name in _TAKEN_BY_THE_PLATFORMS:
-            yield f'the form needs the name "{name}" for a field of its own. Give the question another id.'
-    for row in _survey(form, prefix):
+            listed = (
+                form.attachment and name.removeprefix(form.prefix.casefold()) in form.attachment.covariates
+            )
+            fix = "Rename or remove that column of the list" if listed else "Give the question another id"
+            yield f'the form needs the name "{name}" for a field of its own. {fix}.'
+    for row in _survey(form):
         if any(len(str(cell)) > LONGEST_CELL for cell in row):
             yield (
                 f'the field "{row[1]}" needs more than the {LONGEST_CELL:,} characters of a cell. '
@@ -55,7 +59,7 @@ def problems(form: Form, prefix: str) -> Iterator[str]:
             )
 
 
-def write_workbook(form: Form, path: Path, *, prefix: str, id: str, title: str, now: datetime) -> None:
+def write_workbook(form: Form, path: Path, *, id: str, title: str, now: datetime) -> None:
     """Save the form. Its version is the time, so that each export rises above the last."""
     import xlsxwriter
 
@@ -64,11 +68,11 @@ def write_workbook(form: Form, path: Path, *, prefix: str, id: str, title: str, 
         "form_id": id,
         "version": f"{now:%y%m%d%H%M}",
         "default_language": _language(form, form.study.languages[0]),
-        "instance_name": f"${{{prefix}respondent}}",
+        "instance_name": f"${{{form.prefix}respondent}}",
     } | ({} if form.dialect is SURVEYCTO else {"style": "pages"})
     sheets = {
-        "survey": _survey(form, prefix),
-        "choices": _choices(form, prefix),
+        "survey": _survey(form),
+        "choices": _choices(form),
         "settings": [list(settings), list(settings.values())],
     }
     with xlsxwriter.Workbook(path, {"strings_to_formulas": False, "strings_to_urls": False}) as book:
@@ -98,7 +102,8 @@ def _headers(form: Form, column: str) -> list[str]:
     return [f"{name}::{language}" for language in languages]
 
 
-def _survey(form: Form, prefix: str) -> Sheet:
+def _survey(form: Form) -> Sheet:
+    prefix = form.prefix
     columns: Sequence[str] = (*_COLUMNS, "minimum_seconds") if form.dialect is SURVEYCTO else _COLUMNS
     sheet: Sheet = [[header for column in columns for header in _headers(form, column)]]
     for row in form.rows:
@@ -115,7 +120,7 @@ def _survey(form: Form, prefix: str) -> Sheet:
     return sheet
 
 
-def _choices(form: Form, prefix: str) -> Sheet:
+def _choices(form: Form) -> Sheet:
     header = ["list_name", "value" if form.dialect is SURVEYCTO else "name", *_headers(form, "label")]
     lists = form.choices.items()
-    return [header, *([prefix + name, value, *labels] for name, each in lists for value, labels in each)]
+    return [header, *([form.prefix + name, value, *labels] for name, each in lists for value, labels in each)]

@@ -1,0 +1,168 @@
+"""The second visit's attachment: what each respondent reported, what is known, and what they were paid."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isqrt
+
+from beliefkit.core.outcomes import Outcome
+from beliefkit.errors import InputError, listed, quoted
+from beliefkit.payments.lottery import Player, device_of
+from beliefkit.payments.outcomes import Resolutions, recorded_outcome
+from beliefkit.payments.settlement import is_switched_to_unpaid
+from beliefkit.platforms.by_hand import PAID_QUESTION, draws_of, paid_beliefs, pays_later
+from beliefkit.platforms.xlsform.attachment import KEY, Attachment, is_usable_id
+from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
+from beliefkit.platforms.xlsform.formulas import minor_units
+from beliefkit.platforms.xlsform.lottery import result_code
+from beliefkit.platforms.xlsform.plugin import PARTS
+from beliefkit.platforms.xlsform.second_visit import asked_outcomes, preloaded
+from beliefkit.platforms.xlsform.workbook import language_name
+from beliefkit.store.database import DatabaseSource
+from beliefkit.store.reading import all_respondents, common_outcomes
+from beliefkit.store.records import Respondent
+from beliefkit.store.studies import open_database
+from beliefkit.study import Study
+from beliefkit.study.problems import place_of
+from beliefkit.study.questions import Belief, Distribution, Rate
+from beliefkit.study.sections import Payment
+
+
+@dataclass(frozen=True)
+class Preload:
+    """The file, and what the researcher should know about who is in it."""
+
+    attachment: Attachment
+    notes: list[str]
+
+
+def preload(study: Study, db: DatabaseSource, names: dict[str, str], name: str) -> Preload:
+    """A row for each respondent who finished the first visit and has not had a second."""
+    questions, pays = preloaded(study), study.payment is not None and pays_later(study)
+    rows, apart = [], defaultdict[str, list[str]](list)
+    with open_database(study, db) as database, database.reading() as connection:
+        common = common_outcomes(connection)
+        for respondent in all_respondents(connection):
+            if reason := _left_out(respondent):
+                apart[f"Left out, because {reason}"].append(respondent.label)
+                continue
+            row = {KEY: respondent.label, "language": language_name(respondent.language, own=True)}
+            row |= ({"name": names.get(respondent.label, "")} if names else {}) | {"arm": respondent.arm}
+            for question in questions:
+                row |= _question_cells(study, question.id, respondent, common)
+            if pays and study.payment:
+                row |= _payment_cells(study, study.payment, respondent)
+                if not row["bk_eligible"]:
+                    why = (
+                        "Their draws were not made on a form, so it takes their outcomes and `pay` pays them"
+                    )
+                    apart[why].append(respondent.label)
+            rows.append(row)
+    notes = [f"{reason}: {listed(labels)}." for reason, labels in apart.items()]
+    if not rows:
+        raise InputError(
+            " ".join(["no respondent waits for a second visit. Import the first visit.", *notes])
+        )
+    notes += [
+        f"{place_of(question.id)} has no outcome yet, so each respondent is asked for it. If it is the same "
+        f"for everyone, first run `beliefkit resolve STUDY {question.id}=VALUE` and export again."
+        for question in asked_outcomes(study)
+        if not question.own_outcome and question.id not in common
+    ]
+    return Preload(Attachment(name, rows), notes)
+
+
+def _left_out(respondent: Respondent) -> str | None:
+    if respondent.ending != "finished":
+        return "they did not finish the first visit"
+    if "follow-up" in respondent.submissions:
+        return "their second visit is imported"
+    return None if is_usable_id(respondent.label) else "a form cannot look up their id"
+
+
+def _question_cells(study: Study, id: str, respondent: Respondent, common: Resolutions) -> dict[str, str]:
+    question = study.question(id, respondent.arm)
+    assert isinstance(question, Belief)
+    cells = {final(id): "", f"{id}_known": ""} | (
+        {f"{id}_beans": ""} if isinstance(question, Distribution) else {}
+    )
+    if id not in respondent.pages:
+        return cells
+    value, outcome = respondent.value(id), recorded_outcome(question, respondent, common)
+    cells[final(id)] = NO_REPORT if value is None else str(value)
+    if isinstance(question, Distribution) and value is not None:
+        beans = _in_beans(study, question, respondent)
+        cells |= {final(id): " ".join(map(str, beans)), f"{id}_beans": str(sum(beans))}
+    if isinstance(question, Rate):
+        cells[f"{id}_known"] = _rate_result(study, question, respondent, common, outcome)
+    elif outcome is not None:
+        cells[f"{id}_known"] = result_code(question, outcome.value)
+    return cells
+
+
+def _in_beans(study: Study, question: Distribution, respondent: Respondent) -> list[int]:
+    """A stored distribution in the whole beans, or the plug-in's parts, that its lottery is played with."""
+    shares: list[int] = respondent.value(question.id)
+    total = sum(shares)
+    if not (study.payment and question.is_paid and respondent.by_hand):
+        return shares
+    cases = device_of(question, study.payment, respondent).cases
+    for beans in (question.beans, isqrt(cases)):
+        if cases % beans**2 == 0 and beans <= PARTS and all(share * beans % total == 0 for share in shares):
+            return [share * beans // total for share in shares]
+    raise InputError(
+        f"respondent {quoted(respondent.label)}, {place_of(question.id)}: the answer is not in whole beans, "
+        "so a form cannot play it. Pay from the office with `beliefkit pay`."
+    )
+
+
+def _rate_result(
+    study: Study, question: Rate, respondent: Respondent, common: Resolutions, outcome: Outcome | None
+) -> str:
+    """Whether the member drawn at the office counts. Neither the rate nor the member goes to the field."""
+    if not question.is_paid:
+        return ""
+    if outcome is None:
+        command = f"{question.id}={'freeze' if question.about else 'VALUE'}"
+        raise InputError(
+            f"{place_of(question.id)} has no outcome yet for {quoted(respondent.label)}, and a form cannot work "
+            f"out a rate. Import every first visit, then run: beliefkit resolve {study.path} "
+            + ("--from FILE" if question.own_outcome else command)
+        )
+    known = question.known_outcome
+    if known and not outcome.is_void and (outcome.value, outcome.of) != (known.value, known.of):
+        raise InputError(
+            f"{place_of(question.id)}: the study file gives {known.text}, but it was corrected to {outcome.text}. "
+            "A form cannot play the correction. Pay from the office with `beliefkit pay`."
+        )
+    if outcome.is_void or known or respondent.value(question.id) is None or not respondent.by_hand:
+        return result_code(question, outcome.value)
+    event = Player(study.payment, respondent, common).stake(question)[1].event
+    assert event is not None, "`support` refuses a later rate that is not played against a member"
+    return str(int(event[1]))
+
+
+def _payment_cells(study: Study, payment: Payment, respondent: Respondent) -> dict[str, str]:
+    """`bk_eligible` is blank for someone whom the form cannot pay."""
+    paid = minor_units(Fraction(respondent.paid_fee + respondent.paid_bonus), payment.currency)
+    cells = {
+        "bk_eligible": str(int(not is_switched_to_unpaid(study, respondent))),
+        "bk_paid_before_minor": str(paid),
+    }
+    if payment.is_physical:
+        return cells
+    questions = paid_beliefs(study, respondent.arm)
+    places = {question.id: number for number, question in enumerate(questions, 1)}
+    recorded = respondent.draws | {
+        f"{PAID_QUESTION}_draw": places.get(str(respondent.draws.get(PAID_QUESTION)), "")
+    }
+    draws = {draw.name: str(recorded.get(draw.name, "")) for draw in draws_of(study, respondent.arm)}
+    if not (respondent.by_hand and all(draws.values())):
+        cells["bk_eligible"], draws = "", dict.fromkeys(draws, "")
+    faces = {
+        f"{question.id}_faces": str(device_of(question, payment, respondent).faces)
+        * bool(cells["bk_eligible"])
+        for question in questions
+        if isinstance(question, Distribution)
+    }
+    return cells | draws | faces

@@ -1,0 +1,1 @@
+"""Read what ODK Central, KoboToolbox and SurveyCTO export."""

@@ -1,0 +1,137 @@
+"""From a server's export to submissions."""
+
+import re
+
+from beliefkit.errors import InputError, listed, quoted
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.platforms.by_hand import cannot_be_played, with_pages, without_screen
+from beliefkit.platforms.contract import Upload
+from beliefkit.platforms.plain.reader import require_answers
+from beliefkit.platforms.plain.rows import PlainColumns, table_rows
+from beliefkit.platforms.xlsform.attachment import Attachment
+from beliefkit.platforms.xlsform.dialects import ODK
+from beliefkit.platforms.xlsform.first_visit import FOLLOW_UP, first_visit
+from beliefkit.platforms.xlsform.form import Form
+from beliefkit.platforms.xlsform.pages import codes
+from beliefkit.platforms.xlsform.plugin import on_plugin
+from beliefkit.platforms.xlsform.reading.columns import VISIT, Columns, find_columns
+from beliefkit.platforms.dates import Dates
+from beliefkit.platforms.xlsform.reading.servers import KOBO, Server
+from beliefkit.platforms.xlsform.reading.visits import AMOUNTS, CHANGED, Row, Visits
+from beliefkit.platforms.xlsform.second_visit import second_visit
+from beliefkit.study import Study
+from beliefkit.study.questions import Choice
+from beliefkit.tables import Table
+
+
+def read_export(server: Server, upload: Upload) -> Reading:
+    """The submissions of a form that `export` wrote, or of your own form with the plain table's names."""
+    study, table, options = upload.study, upload.table, upload.options
+    reading, plain = Reading(server.name, notes=list(table.notes)), PlainColumns(study)
+    several = {q.id: codes(q.options) for q in study.questions if isinstance(q, Choice) and q.multiple}
+    names = {*plain.known, "enumerator", *_field_names(study)}
+    columns = find_columns(table, names, several, server.columns, options)
+    _require_ids(server, table, columns)
+    rows = _rows(server, table, plain, columns)
+    present = {*columns.fields, *columns.ticks}
+    if VISIT in present:
+        follow_up = any(row[VISIT] == FOLLOW_UP for _, row, _ in rows) or (
+            not rows and "bk_ending" not in present
+        )
+    else:
+        follow_up = present.isdisjoint(plain.answers) and not present.isdisjoint(
+            [*plain.outcomes, *plain.draws]
+        )
+    if not follow_up:
+        require_answers(table, plain, present, options, reading)
+    plain.dates = _dates([row for _, row, _ in rows], options.date_order)
+    visits = Visits(plain, present, follow_up, options.partial)
+    for number, row, covariates in rows:
+        place = f"{table.name}, row {number}"
+        if row.pop("(review)", "").casefold() in server.rejected:
+            reading.set_apart["rejected"] += 1
+        elif row.pop("(status)", "").casefold() == "not decrypted":
+            reading.faults.append(
+                f"{place}: it is encrypted. Download the data with the project's passphrase."
+            )
+        elif row.get(VISIT) == "" and not any(row.get(name) for name in plain.answers):
+            reading.set_apart["not asked"] += 1
+        else:
+            try:
+                reading.submissions.append(visits.submission(row, covariates, place))
+            except InputError as error:
+                reading.faults.append(f"{place}: {error}")
+    changed = (each for each in reading.submissions if CHANGED in each.covariates)
+    reading.notes += [
+        f"{each.place}, respondent {quoted(each.respondent)}: changed after the result was shown: "
+        f"{each.covariates[CHANGED]}."
+        for each in changed
+    ]
+    return reading
+
+
+def _field_names(study: Study) -> set[str]:
+    """Every field that a form of this study can have, so that its notes and sums are not taken for covariates."""
+    forms = []
+    for change in (without_screen, on_plugin):
+        asked = with_pages(study, change)
+        if not any(cannot_be_played(asked)):
+            forms.append(first_visit(Form(asked, ODK), plugin=change is on_plugin))
+            forms.append(second_visit(Form(asked, ODK, attachment=Attachment("preload"))))
+    return {row.name for form in forms for row in form.rows} | {"bk_plugin", VISIT}
+
+
+def _require_ids(server: Server, table: Table, columns: Columns) -> None:
+    if "respondent" in columns.fields:
+        return
+    labels = [column for column in table.columns if " " in column]
+    if server is KOBO and labels:
+        raise InputError(
+            f"{table.name} has labels for headers, such as {listed(labels[:1])}. In KoboToolbox, under Data and "
+            'Downloads, set "Value and header format" to "XML values and headers", and export again.'
+        )
+    raise InputError(f'{table.name} has no column "respondent". Name the column of ids with --respondent.')
+
+
+def _rows(server: Server, table: Table, plain: PlainColumns, columns: Columns) -> list[tuple[int, Row, Row]]:
+    """Each row's number, its fields and its covariates. The server's columns have names in brackets."""
+    read = {name: column for name, column in columns.fields.items() if _is_read(name, plain)}
+    own = {
+        "(id)": next((columns.server[name] for name in server.ids if name in columns.server), None),
+        "(review)": columns.server.get(server.review),
+        "(status)": columns.server.get("status"),
+    }
+    read |= {name: column for name, column in own.items() if column}
+    read |= {f"{id} {code}": column for id, each in columns.ticks.items() for code, column in each.items()}
+    # Stata's value labels are a choice's labels, and the codes beneath them are the form's own.
+    fields = table_rows(table, read, {*plain.numeric, *AMOUNTS}, coded=read)
+    others = dict(table_rows(table, columns.covariates, ())) if columns.covariates else {}
+    return [(number, row, others.get(number, {})) for number, row in fields]
+
+
+def _is_read(name: str, plain: PlainColumns) -> bool:
+    return (
+        name in plain.known
+        or name == "enumerator"
+        or name.startswith("bk_")
+        or name.endswith(("_final", "_outside"))
+    )
+
+
+def _dates(rows: list[Row], given: str | None) -> Dates:
+    """Where no date shows whether day or month comes first, the day that each form wrote down itself does."""
+    dates = Dates((row.get(name, "") for row in rows for name in ("started_at", "finished_at")), given)
+    if dates.order:
+        return dates
+    shown = set()
+    for row in rows:
+        day = row.get("bk_day", "")
+        if (
+            len(day) == 8
+            and day[4:6] != day[6:]
+            and (start := re.match(r"(\d\d?)\D(\d\d?)\D", row.get("started_at", "")))
+        ):
+            readings = {day[4:]: "mdy", day[6:] + day[4:6]: "dmy"}
+            shown.add(readings.get(f"{start[1]:0>2}{start[2]:0>2}"))
+    shown.discard(None)
+    return Dates([], shown.pop()) if len(shown) == 1 else dates

@@ -1,0 +1,148 @@
+"""One row of an export as a submission."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from beliefkit.core.numbers import exact, whole
+from beliefkit.errors import InputError
+from beliefkit.fieldwork.submission import Submission
+from beliefkit.fieldwork.validation import at
+from beliefkit.platforms.by_hand import pays_later, without_screen
+from beliefkit.platforms.plain.rows import LOTTERY_DRAWS, PlainColumns
+from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
+from beliefkit.platforms.xlsform.dialects import JOINER
+from beliefkit.platforms.xlsform.pages import codes
+from beliefkit.platforms.xlsform.plugin import on_plugin
+from beliefkit.platforms.xlsform.reading.columns import VISIT
+from beliefkit.platforms.xlsform.tracks import ORDER, orders
+from beliefkit.study.fields import Option
+from beliefkit.study.questions import Belief, Choice, Distribution
+
+AMOUNTS = ("bk_total", "bk_first_total", "bk_paid")
+CHANGED = "changed_after_result"
+"""The covariate that says what an enumerator changed once the result had been shown."""
+
+Row = dict[str, str]
+
+
+@dataclass
+class Visits:
+    """Reads the rows of one file. `present` holds the names of its fields."""
+
+    plain: PlainColumns
+    present: Collection[str]
+    follow_up: bool
+    partial: bool
+
+    def submission(self, row: Row, covariates: Row, place: str) -> Submission:
+        """The row is changed on the way, to what a plain table would hold."""
+        changed = [] if self.follow_up else list(self._restore_locked(row))
+        self._decode(row)
+        known = {name: cell for name, cell in row.items() if name in self._known}
+        submission = self.plain.submission(known, place)
+        submission.id, submission.follow_up = row.get("(id)", ""), self.follow_up
+        submission.partial, submission.by_hand = self.partial, self._by_hand
+        submission.shown_total, submission.paid = row.get("bk_total"), row.get("bk_paid", submission.paid)
+        if VISIT in self.present and not self.follow_up:
+            self._first_visit(row, submission)
+        for question in self.plain.beliefs:
+            if row.get(f"{question.id}_outside") and question.id in submission.outcomes:
+                with at(f"{question.id}_outcome"):
+                    typed = submission.outcomes[question.id]
+                    submission.outcomes[question.id] = question.read_outcome(typed, nearest=True)
+        first, last = row.get("bk_first_total"), row.get("bk_total")
+        if first and (not last or exact(first) != exact(last)):
+            changed.append(f"the total was first {first}, and then {last or 'blank'}")
+        day = row.get("bk_day", "")
+        own = {
+            "enumerator": row.get("enumerator", ""),
+            "interview_day": f"{day[:4]}-{day[4:6]}-{day[6:]}" * (len(day) == 8),
+            CHANGED: "; ".join(changed),
+        }
+        submission.covariates = {name: text.lstrip(JOINER) for name, text in covariates.items()}
+        submission.covariates |= {name: text for name, text in own.items() if text}
+        return submission
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return self.plain.known - {*self.plain.answers} if self.follow_up else self.plain.known
+
+    @cached_property
+    def _by_hand(self) -> bool:
+        draws = (f"{question.id}_{name}" for question in self.plain.beliefs for name in LOTTERY_DRAWS)
+        ours = VISIT in self.present and self.plain.study.payment is not None
+        return not self.follow_up and (ours or any(name in self.present for name in draws))
+
+    @cached_property
+    def _orders(self) -> dict[str, list[list[str]]]:
+        study = self.plain.study
+        return {arm: [[page.id for page in each] for each in orders(study, arm)] for arm in study.arm_ids}
+
+    def _first_visit(self, row: Row, submission: Submission) -> None:
+        study, ask = self.plain.study, on_plugin if row.get("bk_plugin") else without_screen
+        submission.fee_only = pays_later(study)
+        for question in self.plain.beliefs:
+            asked = ask(study.question(question.id, submission.arm))
+            assert isinstance(asked, Belief)
+            submission.inputs[question.id] = asked.input
+            # The plug-in's parts are not percentages, so they are given as the probabilities they stand for.
+            cells = submission.answers.get(question.id)
+            if isinstance(asked, Distribution) and asked.input != "balls" and cells and all(cells):
+                submission.answers[question.id] = [str(float(exact(cell) / asked.steps)) for cell in cells]
+        if row.get(ORDER) and submission.arm in self._orders:
+            with at(ORDER):
+                known = self._orders[submission.arm]
+                submission.order = known[whole(row[ORDER], 1, len(known)) - 1]
+        if submission.ending != "finished":
+            reached = submission.answers.items()
+            submission.answers = {id: entered for id, entered in reached if any(entered)}
+        elif row.get("bk_ending") == "":
+            raise InputError(
+                "the form was sent before it was finished. Reject it on the server, or remove it."
+            )
+
+    def _restore_locked(self, row: Row) -> Iterator[str]:
+        """Put back each report that differs from the one that was locked and paid, and say so."""
+        for question in self.plain.beliefs:
+            locked, columns = row.get(final(question.id)), question.columns()
+            if not locked:
+                continue
+            kept = [""] * len(columns) if locked == NO_REPORT else locked.split()
+            now = [row.get(column, "") for column in columns]
+            if len(kept) != len(columns):
+                raise InputError(f'{final(question.id)} is "{locked}", which the study\'s bins do not match.')
+            if now != kept:
+                yield f"{question.id} became {' '.join(now).strip() or 'blank'}, and the locked {locked} is stored"
+                row.update(zip(columns, kept, strict=True))
+
+    def _decode(self, row: Row) -> None:
+        """Turn the codes that a form stores back into the options' values."""
+        for question in self.plain.study.questions:
+            id = question.id
+            if isinstance(question, Choice) and question.multiple:
+                ticked = [
+                    code for code in self._values(id) if row.get(f"{id} {code}", "").lower() in ("1", "true")
+                ]
+                if id in self.present:
+                    chosen = row.get(id, "").split() or ticked
+                    row[id] = ";".join(self._values(id).get(code, code) for code in chosen)
+            elif isinstance(question, Choice) and id in row:
+                row[id] = self._values(id).get(row[id], row[id])
+            elif isinstance(question, Distribution) and (name := f"{id}_outcome") in row:
+                row[name] = self._values(id).get(row[name], row[name])
+
+    def _values(self, id: str) -> dict[str, str]:
+        return self._codes.get(id, {})
+
+    @cached_property
+    def _codes(self) -> dict[str, dict[str, str]]:
+        lists: dict[str, list[Option]] = {}
+        for question in self.plain.study.questions:
+            if isinstance(question, Choice | Distribution):
+                lists[question.id] = (
+                    question.options if isinstance(question, Choice) else question.categories or []
+                )
+        return {
+            id: dict(zip(codes(each), (o.value for o in each), strict=True)) for id, each in lists.items()
+        }

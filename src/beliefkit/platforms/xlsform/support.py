@@ -1,0 +1,115 @@
+"""What a form cannot do with a study, and what it does in another way."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from math import lcm
+
+from beliefkit.errors import quoted
+from beliefkit.platforms.by_hand import (
+    cannot_be_played,
+    changes_in_the_field,
+    draws_of,
+    paid_beliefs,
+    plays_a_member,
+)
+from beliefkit.platforms.contract import ExportOptions, Support
+from beliefkit.platforms.xlsform.dialects import SURVEYCTO, Dialect
+from beliefkit.platforms.xlsform.formulas import minor_units, stake_of
+from beliefkit.platforms.xlsform.lottery import bonus_terms
+from beliefkit.platforms.xlsform.pages import LARGEST_INTEGER
+from beliefkit.platforms.xlsform.plugin import PARTS
+from beliefkit.platforms.xlsform.tracks import MOST_ORDERS, count_orders
+from beliefkit.platforms.xlsform.workbook import problems
+from beliefkit.platforms.xlsform.writing import as_asked, build
+from beliefkit.study import Study
+from beliefkit.study.problems import place_of
+from beliefkit.study.questions import Belief, Distribution, Question, Rate
+from beliefkit.study.sections import Payment
+
+MOST_PAID = 60
+"""A form picks the paid question through one nested `if` each, and engines run out of stack on deep ones."""
+
+
+def support(dialect: Dialect, study: Study, options: ExportOptions) -> Support:
+    """The refusals or else the changes, for the form that these options ask for."""
+    asked = as_asked(study, options)
+    refusals = [*_wrong_options(options), *cannot_be_played(asked)]
+    if study.payment and not refusals:
+        refusals += (line for arm in study.arm_ids for line in _cannot_be_paid(asked, study.payment, arm))
+    if refusals:
+        return Support(refusals)
+    built = build(dialect, study, options)
+    changes = built.notes if options.follow_up else list(_changes(dialect, study, asked, options))
+    return Support(list(problems(built.form)), changes)
+
+
+def _wrong_options(options: ExportOptions) -> Iterator[str]:
+    if options.prefix and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,15}", options.prefix):
+        yield (
+            f"--prefix {quoted(options.prefix)} cannot start a field's name. "
+            "Use a letter and then up to 15 letters, digits or underscores, such as b_."
+        )
+    if options.seed is not None and options.follow_up:
+        yield "--seed does not apply to --follow-up, which keeps the first visit's draws. Leave it out."
+    elif options.seed is not None and not options.respondents:
+        yield "--seed makes draws for a list of respondents. Add --respondents FILE, or leave it out."
+
+
+def _cannot_be_paid(study: Study, payment: Payment, arm: str) -> Iterator[str]:
+    paid = paid_beliefs(study, arm)
+    if len(paid) > MOST_PAID:
+        yield f'{len(paid)} questions are paid, and a form takes {MOST_PAID}. Give the others rule = "unpaid".'
+        return
+    for question in paid:
+        if isinstance(question, Rate) and not plays_a_member(question) and question.known_outcome is None:
+            yield (
+                f"{place_of(question.id)}: a form cannot pay cash on a rate that is counted later. "
+                'Use rule = "binarized", or against = "member".'
+            )
+    faces = [draw.faces for draw in draws_of(study, arm)] + [int(stake_of(q, payment).cases) for q in paid]
+    if max(faces, default=0) > LARGEST_INTEGER:
+        yield "[payment]: a draw has more faces than a form's nine digits can count. Use fewer."
+    # A form's whole numbers have nine digits, and the doubles that it counts in are exact up to 2**53.
+    prizes = [minor_units(Fraction(question.stake), payment.currency) for question in paid]
+    most = minor_units(Fraction(payment.fee), payment.currency) + sum(prizes)
+    unit = lcm(*(weight.denominator for weight in bonus_terms(study, payment, arm).values()))
+    if most > LARGEST_INTEGER or 2 * (most + 1) * unit >= 2**53:
+        yield (
+            "[payment]: a form cannot add up these amounts exactly. Use smaller ones, or pay rates by "
+            'rule = "binarized".'
+        )
+
+
+def _changes(dialect: Dialect, study: Study, asked: Study, options: ExportOptions) -> Iterator[str]:
+    for arm in study.arm_ids:
+        for written, question in zip(study.pages(arm), asked.pages(arm), strict=True):
+            for change in _page_changes(dialect, written, question, options.plugin):
+                yield f"{place_of(question.id)}: {change}"
+        if count_orders(study, arm) > MOST_ORDERS:
+            yield (
+                f"[shuffle] gives more than the {MOST_ORDERS} orders that a form can hold, so the pages keep "
+                "the order written. Shuffle fewer, or give arms an order each."
+            )
+    if study.arms and not options.respondents:
+        yield "each tablet draws the arm, so arms are not balanced. For balanced blocks, add --respondents."
+    yield from changes_in_the_field(study)
+
+
+def _page_changes(dialect: Dialect, written: Question, question: Question, plugin: bool) -> Iterator[str]:
+    if question.time_limit:
+        yield "a form has no clock, so time_limit is left out."
+    if question.min_time:
+        told = "min_time is a speed limit, which only Collect for Android can enforce."
+        yield told if dialect is SURVEYCTO else "a form has no clock, so min_time is left out."
+    if not (isinstance(written, Belief) and isinstance(question, Belief)):
+        return
+    if written.input != question.input:
+        how = f"{question.steps} beans" if isinstance(question, Distribution) else "a typed number"
+        keep = " Add --plugin to keep it." * (dialect is SURVEYCTO and not plugin)
+        if written.input != "beans":
+            yield f'input = "{written.input}" becomes {how}.{keep}'
+    elif plugin and question.input != "balls" and isinstance(question, Distribution):
+        yield f"the drawing is stored in {PARTS:,} whole parts, without its edits."
+    if not plugin and (getattr(written, "start", None) is not None or getattr(written, "readout", False)):
+        yield "start and readout need a drawn input, and are left out."
