@@ -2,6 +2,7 @@ import re
 
 import matplotlib
 import pandas as pd
+import pyreadstat
 import pytest
 
 from beliefkit.analysis.events import analyze_binary
@@ -101,3 +102,19 @@ def test_a_slip_in_out_cannot_overwrite_the_data(cli, survey):
     before = survey.read_bytes()
     assert "must end in .html" in cli("analyze", "binary", survey, "--out", survey, code=2).err
     assert survey.read_bytes() == before
+
+
+def test_a_row_of_means_under_the_data_is_left_out_and_named(cli, tmp_path):
+    file = tmp_path / "sheet.csv"
+    file.write_text("id,belief_report,event_occurred\na,7,1\nb,2,1\nAverage,4.5,1\n", encoding="utf-8")
+    result = cli("analyze", "binary", file, "--json", "--answers", tmp_path / "a.dta").json
+    assert result["n"] == 2 and 'row 4, is headed "Average"' in result["warnings"][0]
+    answers, about = pyreadstat.read_dta(tmp_path / "a.dta")
+    assert answers["row"].tolist() == [2, 3] and answers["brier_loss"].tolist() == pytest.approx([0.09, 0.64])
+    assert all(about.column_labels) and about.variable_value_labels["outcome"] == {0: "no", 1: "yes"}
+
+
+def test_simulated_data_are_marked_on_everything_that_leaves_the_report(tmp_path):
+    Report("Trial", REPORT.sections[:1], simulated=True).save_files(tmp_path, ["svg"])
+    for name in ("line.svg", "means.tex", "means.csv"):
+        assert "Simulated" in (tmp_path / name).read_text(encoding="utf-8")

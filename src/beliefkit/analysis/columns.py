@@ -1,5 +1,7 @@
 """The columns that every analysis reads alike: labels, groups, and the mark of simulated data."""
 
+import unicodedata
+
 import pandas as pd
 
 from beliefkit.core.numbers import plain
@@ -15,7 +17,9 @@ def word(text: str) -> str | None:
     number = number_or_none(text)
     if number is not None:
         return text if text.isdigit() else plain(number)
-    return None if text.lower() in BLANKS else " ".join(text.split()).casefold().removesuffix(".")
+    if text.lower() in BLANKS:
+        return None
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
 
 
 def words(texts: pd.Series) -> pd.Series:
@@ -41,10 +45,13 @@ def read_categories(table: Table, column: str) -> pd.Series:
 def read_groups(table: Table, column: str) -> pd.Series:
     """As `read_categories`, for groups that are compared: there may be at most `MOST_GROUPS`."""
     groups = read_categories(table, column).cat.remove_unused_categories()
-    if (number := len(groups.cat.categories)) > MOST_GROUPS:
+    number, place = len(groups.cat.categories), f"{table.name}, column {quoted(table.column(column))},"
+    if not number:
+        raise InputError(f"{place} is empty, so it gives no groups. Name another column, or leave it out.")
+    if number > MOST_GROUPS:
         raise InputError(
-            f"{table.name}, column {quoted(table.column(column))}, gives {number:,} groups, and the limit is "
-            f"{MOST_GROUPS}. Check that it is the right column, or keep fewer rows with --where."
+            f"{place} gives {number:,} groups, and the limit is {MOST_GROUPS}. Check that it is the right "
+            "column, or keep fewer rows with --where."
         )
     return groups
 

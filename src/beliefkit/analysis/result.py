@@ -86,11 +86,6 @@ def json_ready(value: object) -> Any:
     return None if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)) else value
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    """A number with its noun: "1 report", "7,377 reports"."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def figure(number: float, digits: int = 3) -> str:
     """A rounded number with a true minus sign, never "−0.000", and a dash if there is none."""
     if pd.isna(number):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from beliefkit.analysis.comparisons import ALPHA, Omnibus, chi_squared
-from beliefkit.analysis.result import Finding, Result, count, figure, p_value, percent
-from beliefkit.errors import listed
+from beliefkit.analysis.result import Finding, Result, figure, p_value, percent
+from beliefkit.errors import count, listed
 from beliefkit.study import Study
 
 STATUSES = ("finished", "unfinished", "screened out", "no consent")

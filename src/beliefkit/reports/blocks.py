@@ -1,7 +1,6 @@
 """The figures and tables that a report is made of."""
 
 import io
-import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -163,8 +162,9 @@ def _cell(value: Any, form: int | str | None) -> str:
         return figure(value, int(form))
     if pd.api.types.is_float(value):
         # A coefficient on income in shillings must not read 0.000.
-        tiny = math.isfinite(value) and 1e-12 < abs(value) < 0.0005
-        return f"{value:.1e}".replace("-", "−") if tiny else figure(value)
+        if 1e-12 < abs(value) < 1e-5:
+            return f"{value:.1e}".replace("-", "−")
+        return figure(value, 5 if 1e-5 <= abs(value) < 0.001 else 3)
     return figure(value, 0) if pd.api.types.is_integer(value) else str(value)
 
 

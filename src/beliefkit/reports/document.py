@@ -131,15 +131,21 @@ class Report:
         path.write_text(page, encoding="utf-8")
         return path
 
-    def save_files(self, folder: str | PathLike[str], formats: Sequence[str] = FIGURE_FORMATS) -> list[Path]:
+    def save_files(
+        self,
+        folder: str | PathLike[str],
+        formats: Sequence[str] = FIGURE_FORMATS,
+        progress: Progress = no_progress,
+    ) -> list[Path]:
         """Write each figure in the given formats, and each table as CSV and LaTeX. Gives the files."""
         formats = figure_formats(formats)
         folder, paths = Path(folder), []
         folder.mkdir(parents=True, exist_ok=True)
-        for stem, figure in self.figures.items():
+        for done, (stem, figure) in enumerate(self.figures.items(), 1):
             for kind in formats:
                 paths.append(folder / f"{stem}.{kind}")
                 paths[-1].write_bytes(figure.picture(kind))
+            progress(done, len(self.figures))
         for stem, table in self.tables.items():
             paths += [folder / f"{stem}.csv", folder / f"{stem}.tex"]
             write_table(table.frame.assign(Simulated=1) if table.simulated else table.frame, paths[-2])

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from beliefkit.analysis.events.lotteries import MONEY, StudyPayments
-from beliefkit.analysis.result import Progress, count, figure, no_progress, percent
+from beliefkit.analysis.result import Progress, figure, no_progress, percent
 from beliefkit.analysis.sample import Sample
 from beliefkit.analysis.study import StudyAnalysis, analyze_study
+from beliefkit.errors import count
 from beliefkit.fieldwork.tidy import study_data
 from beliefkit.reports.distributions import distribution_sections
 from beliefkit.reports.document import Finding, Report, Section, Table

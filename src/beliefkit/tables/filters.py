@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -23,6 +23,7 @@ _ORDERS: dict[type, Callable[[Any, Any], Any]] = {
     ast.GtE: operator.ge,
 }
 _TRUTHS = {"true": ("true", "1"), "false": ("false", "0")}
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 def filter_rows(table: Table, condition: str) -> Table:
@@ -36,6 +37,18 @@ def filter_rows(table: Table, condition: str) -> Table:
     if len(table) and not kept.any():
         raise InputError(f"No row of {table.name} meets the filter {quoted(condition)}. Check its values.")
     return table.keep(kept)
+
+
+def without_totals(table: Table) -> Table:
+    """The table without the last rows if they start with Total, Mean or the like, and with a note of that."""
+    while len(table) > 1:
+        cells = table.frame.iloc[-1].dropna().map(cell_text)
+        column, label = next(iter(cells[cells != ""].items()), ("", ""))
+        if label.casefold().rstrip(":") not in _TOTALS or (table.frame[column] == label).sum() > 1:
+            break
+        note = f"{table.name}, row {table.frame.index[-1]}, is headed {quoted(label)}, and was left out."
+        table = replace(table, frame=table.frame.iloc[:-1], notes=(*table.notes, note))
+    return table
 
 
 @dataclass

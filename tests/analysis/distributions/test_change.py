@@ -34,7 +34,7 @@ def test_change_pairs_people_by_id_and_compares_the_arms():
 
 def test_the_findings_say_which_arm_moved_more():
     text = str(analyze_distribution(waves(), **LAYOUT))
-    assert 'The groups differ in this change: "told" is' in text
+    assert 'The effect of "told" against "control" is' in text and ": a clear difference" in text
     assert "Left out: 2 who answered only one" in text
 
 

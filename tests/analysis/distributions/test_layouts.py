@@ -109,3 +109,28 @@ def test_a_blank_group_is_kept_under_a_name_of_its_own():
 def test_a_table_that_cannot_be_right_is_refused_with_the_place_and_the_fix(read, frame, options, message):
     with pytest.raises(InputError, match=message):
         read(frame, **options)
+
+
+def test_cumulative_probabilities_are_not_taken_for_weights():
+    rows = pd.DataFrame({"a": [0.2, 0.1, 0.3, 0, 0.5], "b": [0.7, 0.5, 0.8, 0.4, 0.9], "c": 1})
+    with pytest.raises(InputError, match="cumulative"):
+        read_answers(rows, columns=["a", "b", "c"], edges="0:3:1")
+
+
+def test_a_code_among_the_bins_numbers_is_refused_but_uneven_midpoints_are_not():
+    rows = pd.DataFrame({"respondent": "a", "bin": [1, 2, 99], "probability": [1, 1, 2]})
+    with pytest.raises(InputError, match="neither even steps nor values within the edges"):
+        read_answers(rows, edges=[0, 1, 2, 3])
+    assert read_answers(rows, edges=[0, 1.5, 3, 200])[0].probabilities.tolist() == [[0.25, 0.25, 0.5]]
+
+
+def test_groups_are_read_as_in_the_analysis_of_events():
+    rows = pd.DataFrame({"a": 1, "b": 1, "arm": ["Told", "told ", "control", "Told"], "none": ""})
+    assert list(read_answers(rows, columns=["a", "b"], by="arm")[0].groups) == [
+        "Told",
+        "Told",
+        "control",
+        "Told",
+    ]
+    with pytest.raises(InputError, match="gives no groups"):
+        read_answers(rows, columns=["a", "b"], by="none")

@@ -85,3 +85,37 @@ def test_the_users_frame_is_not_changed():
     frame = events([7, 2, -99], [1, 0, 1])
     analyze_binary(frame, missing=-99)
     pd.testing.assert_frame_equal(frame, events([7, 2, -99], [1, 0, 1]))
+
+
+@pytest.mark.parametrize(
+    ("reports", "options", "warning"),
+    [
+        ([7, 2, 9, 3], {"scale": 100}, "add --scale 10"),
+        ([1, 2, 3, 4, 5] * 6, {}, "like a rating"),
+        ([99] * 6 + [20, 50, 70, 100], {"scale": 100}, "add --missing 99"),
+    ],
+)
+def test_a_likely_slip_in_the_reports_gets_a_warning(reports, options, warning):
+    assert warning in warnings_of(analyze_binary(events(reports, [0, 1] * (len(reports) // 2)), **options))
+
+
+def test_an_event_value_that_no_row_has_is_pointed_out_and_a_code_is_not_its_opposite():
+    assert 'No outcome is "wno"' in warnings_of(
+        analyze_binary(events([7, 2], ["won"] * 2), event_value="wno")
+    )
+    with pytest.raises(InputError, match='"88" is neither "1" nor its opposite'):
+        analyze_binary(events([7, 2], [1, 88]), event_value=1)
+
+
+def test_choices_numbered_from_one_and_a_column_named_twice_are_refused():
+    with pytest.raises(InputError, match="numbered 1 to 11"):
+        analyze_binary(events([1, 6, 11], [0, 1, 1]))
+    with pytest.raises(InputError, match="both name"):
+        analyze_binary(events([0, 1], [0, 1]), outcome="belief_report")
+
+
+def test_several_questions_in_one_file_and_a_lone_negative_covariate_are_pointed_out():
+    data = events([7, 2, 3, 4, 8, 1], [1, 0, 1, 0, 1, 0])
+    data = data.assign(question=list("aaabbb"), age=[30, -9, 41, 22, 35, 50], buys=[1, 0, 0, 1, 1, 0])
+    warnings = warnings_of(analyze_binary(data, decision="buys ~ belief_report + age"))
+    assert "answer 2 questions" in warnings and "--missing age=-9" in warnings

@@ -7,6 +7,7 @@ import pandas as pd
 
 from beliefkit.analysis.distributions.answers import UNKNOWN
 from beliefkit.core.bins import MOST_BINS, Bins
+from beliefkit.core.numbers import plain
 from beliefkit.errors import InputError, listed, quoted
 from beliefkit.scores import Floats, Indices
 from beliefkit.tables import Table
@@ -14,6 +15,7 @@ from beliefkit.tables.missing import SURVEY_CODES
 
 MISSING_HINT = "If it means no answer, name it with --missing."
 _LARGEST_WEIGHT = 1e15
+_FEWEST_CUMULATIVE = 5
 
 
 def read_weights(table: Table, column: str) -> Floats:
@@ -36,6 +38,16 @@ def likely_codes(weights: Floats) -> list[float]:
     return sorted(set(weights[suspect].tolist()))
 
 
+def look_cumulative(weights: Floats) -> bool:
+    """Whether several different answers all rise to the same 1, 10 or 100, with weight in the bins before."""
+    rows = weights[weights.sum(axis=1) > 0]
+    if rows.shape[1] < 3 or not len(rows) or rows[0, -1] not in (1, 10, 100):
+        return False
+    if (rows[:, -1] != rows[0, -1]).any() or (np.diff(rows) < 0).any():
+        return False
+    return len(np.unique(rows, axis=0)) >= _FEWEST_CUMULATIVE
+
+
 def place_bins(
     table: Table, column: str, bins: Bins | None, order: Sequence[str] | None
 ) -> tuple[Indices, Bins, bool]:
@@ -44,7 +56,9 @@ def place_bins(
         raise InputError(f"{table.locate(column, blank)} names no bin. Fill it in, or remove the row.")
     numbers, faults = table.parse(column)
     if order is None and not len(faults) and numbers.notna().all():
-        codes, _ = pd.factorize(numbers, sort=True)
+        codes, distinct = pd.factorize(numbers, sort=True)
+        if bins and len(bins) == len(distinct):
+            _check_numbering(table, column, distinct.to_numpy(), bins)
         names = table.labelled(column).groupby(codes).first().tolist()
         ordered = True
     else:
@@ -66,6 +80,22 @@ def place_bins(
             "Check --bin and --edges: K bins need K + 1 edges."
         )
     return codes.astype(np.intp), bins or Bins.from_categories(names), ordered
+
+
+def _check_numbering(table: Table, column: str, numbers: Floats, bins: Bins) -> None:
+    """Bins are numbered in even steps, or by a value inside each. Anything else may hide a code or a gap."""
+    steps, edges = np.diff(numbers), np.array(bins.edges or ())
+    if (
+        not len(edges)
+        or np.allclose(steps, steps[0])
+        or ((edges[:-1] <= numbers) & (numbers <= edges[1:])).all()
+    ):
+        return
+    raise InputError(
+        f"{table.name}, column {quoted(column)}, numbers its bins {listed(map(plain, numbers))}, which are "
+        "neither even steps nor values within the edges. If one is a code, leave it out with --where; if they "
+        "are right, list them with --bin-order."
+    )
 
 
 def stated_bins(table: Table, column: str) -> Bins | None:

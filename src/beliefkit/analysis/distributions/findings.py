@@ -11,10 +11,10 @@ from beliefkit.analysis.distributions.answers import ANSWERED
 from beliefkit.analysis.distributions.change import Change
 from beliefkit.analysis.distributions.fit import POOR_FIT
 from beliefkit.analysis.distributions.question import QuestionSummary
-from beliefkit.analysis.result import Finding, count, figure, interval, p_value, percent
+from beliefkit.analysis.result import Finding, figure, interval, p_value, percent
 from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
-from beliefkit.errors import listed, quoted
+from beliefkit.errors import count, listed, quoted
 
 NAMES = {
     "mean": "Mean",
@@ -31,7 +31,6 @@ NAMES = {
 }
 NOTABLE_SHARE = 0.1
 _USUAL_SHARE = 0.8
-_MANY_BINS = 15
 
 
 def decimals(bins: Bins) -> int:
@@ -177,13 +176,10 @@ def _doubts(summary: QuestionSummary, used: pd.DataFrame) -> Iterator[str]:
                 f", and over {NOTABLE_SHARE:.0%} in {listed(often['group'], 4)}" if len(groups) > 1 else ""
             )
             yield f"{percent(used[flag].mean())} of the answers {what}{where}. They are kept, and flagged."
-    # People seldom agree to six places in each of many bins, unless an input started them all off there.
-    spread = used[(used["bins_used"] == len(summary.bins)) & ~used["uniform"]]
-    twins = spread.filter(["mean", "entropy"]).round(6).value_counts().to_numpy().max(initial=0)
-    if len(summary.bins) >= _MANY_BINS and twins >= max(SMALLEST_GROUP, 0.01 * len(used)):
+    if summary.twins >= max(SMALLEST_GROUP, 0.01 * len(used)):
         yield (
-            f"{twins:,} answers have the very same shape, and are kept. If it is the input's starting shape, "
-            "give it with --start to count them as untouched."
+            f"{summary.twins:,} answers have the very same shape, and are kept. If it is the input's starting "
+            "shape, give it with --start to count them as untouched."
         )
     usual = float(totals.median())
     off = used[~np.isclose(totals, usual, rtol=0.02)]

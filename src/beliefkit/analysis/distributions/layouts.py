@@ -95,6 +95,7 @@ def read_answers(
         else:
             grid = _long(part, str(respondent), bin, value, bins, bin_order, tidy)
         _refuse_codes(grid)
+        _refuse_cumulative(grid)
         bins = grid.bins if values is None else replace(grid.bins, values=tuple(values))
         first_rows = np.unique(grid.rows, return_index=True)[1]
         ids = part.texts(respondent) if respondent else part.frame.index.astype(str)
@@ -173,6 +174,8 @@ def _wide(table: Table, columns: Sequence[str], respondent: str | None, bins: Bi
         raise InputError(
             f"there are {len(columns)} columns, but the edges give {len(bins)} bins. K bins need K + 1 edges."
         )
+    if len(columns) < 2:
+        raise InputError("--columns needs a column for each bin, with commas between them, such as a,b,c.")
     bins = bins or Bins.from_categories(columns)
     if respondent and (again := table.texts(respondent).duplicated()).any():
         raise InputError(
@@ -222,6 +225,14 @@ def _refuse_codes(grid: _Grid) -> None:
                 )
 
 
+def _refuse_cumulative(grid: _Grid) -> None:
+    if cells.look_cumulative(grid.weights):
+        raise InputError(
+            f"In {grid.table.name}, every answer rises from bin to bin and ends at the same top, as cumulative "
+            "probabilities do. Give each bin its own probability: subtract the bin before it."
+        )
+
+
 def _one_each(grid: _Grid, codes: Indices, column: str) -> Indices:
     """Each answer's code, where its rows may repeat the code or hold −1, but may not disagree."""
     result = np.full(len(grid.weights), UNKNOWN, dtype=np.intp)
@@ -236,7 +247,7 @@ def _one_each(grid: _Grid, codes: Indices, column: str) -> Indices:
 
 
 def _groups(grid: _Grid, groups: pd.Series | None) -> pd.Categorical:
-    if groups is None or not any(groups.cat.categories):
+    if groups is None:
         return pd.Categorical.from_codes(np.zeros(len(grid.weights), dtype=int), [EVERYONE])
     codes = _one_each(grid, groups.cat.codes[grid.table.frame.index].to_numpy(np.intp), str(groups.name))
     names = [*groups.cat.categories, NO_GROUP]

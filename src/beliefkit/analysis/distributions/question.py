@@ -18,7 +18,7 @@ from beliefkit.analysis.distributions.answers import (
 )
 from beliefkit.analysis.distributions.fit import fit_histograms, tail_limits
 from beliefkit.analysis.distributions.pools import pool
-from beliefkit.analysis.distributions.statistics import describe
+from beliefkit.analysis.distributions.statistics import count_twins, describe
 from beliefkit.analysis.stacking import stack
 from beliefkit.core.bins import Bins
 from beliefkit.scores import Indices
@@ -41,6 +41,8 @@ class QuestionSummary:
     """How far the continuous fit may reach; None if there is no fit."""
     absent: dict[str, int]
     """People in a study who were asked and gave no distribution, by reason."""
+    twins: int
+    """The most answers that share one detailed shape, as an input's untouched start would."""
     answers: pd.DataFrame
     """One row per answer, also those left out: its state, statistics, flags, fit and scores."""
     groups: pd.DataFrame
@@ -99,6 +101,7 @@ def summarise_question(
         true_bin=int(true_bins[0]) if len(true_bins) == 1 else None,
         tail_limits=limits,
         absent=given.absent,
+        twins=count_twins(kept.probabilities),
         answers=answers,
         groups=pd.DataFrame([_group(name, rows) for name, rows in answers.groupby("group", observed=True)]),
         pools=by_group(np.ones(len(kept), bool), lambda index: pool(kept.probabilities[index], bins)),

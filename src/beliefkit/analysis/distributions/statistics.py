@@ -11,6 +11,7 @@ QUANTILES = {"q05": 0.05, "q10": 0.1, "q25": 0.25, "median": 0.5, "q75": 0.75, "
 ROUNDING = 1e-9
 # A million integer shares cannot be split evenly over 31 bins, so "uniform" allows a few millionths.
 _UNIFORM_RANGE = 1e-5
+_MANY_BINS = 15
 
 
 def describe(probabilities: Floats, bins: Bins, *, ordered: bool = True) -> pd.DataFrame:
@@ -44,6 +45,18 @@ def describe(probabilities: Floats, bins: Bins, *, ordered: bool = True) -> pd.D
             "uniform": np.ptp(probabilities, axis=1) < _UNIFORM_RANGE,
         }
     )
+
+
+def count_twins(probabilities: Floats) -> int:
+    """The most answers that agree to six places in many bins, which people seldom do unprompted.
+
+    Answers with an empty bin, or with only two heights (100 points spread evenly), are easy to share.
+    """
+    if probabilities.shape[1] < _MANY_BINS:
+        return 0
+    full = probabilities[probabilities.min(axis=1) > 0]
+    detailed = full[(np.diff(np.sort(full)) > _UNIFORM_RANGE).sum(axis=1) > 1]
+    return int(pd.DataFrame(detailed.round(6)).value_counts().to_numpy().max(initial=0))
 
 
 def quantile(cumulative: Floats, edges: Floats, level: float) -> Floats:

@@ -24,7 +24,7 @@ def analyze_study_distributions(
         if not len(rows):
             continue
         arms = pd.Categorical(rows["arm"], list(dict.fromkeys([*study.arm_ids, *rows["arm"].dropna()])))
-        [found] = read_answers(rows.assign(arm=arms), edges=question.bins, by="arm")
+        [found] = read_answers(rows.assign(arm=arms), edges=question.bins, by="arm" if study.arms else None)
         asked = answers[answers["question"] == question.id]
         absent = asked["state"][asked["state"] != "answered"].value_counts()
         outcomes = pd.to_numeric(asked["outcome"], errors="coerce").dropna().unique()

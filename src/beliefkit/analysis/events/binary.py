@@ -13,6 +13,7 @@ from beliefkit.analysis.events.calibration import Calibration, calibration
 from beliefkit.analysis.events.columns import (
     MAX_SCALE,
     apply_codes,
+    event_note,
     read_clusters,
     read_outcomes,
     read_reports,
@@ -24,8 +25,8 @@ from beliefkit.analysis.events.records import PaymentColumns, check_file
 from beliefkit.analysis.events.regression import checked_errors
 from beliefkit.analysis.events.reliability import Reliability, reliability
 from beliefkit.analysis.events.spread import Midpoint, Spread, spread
-from beliefkit.analysis.result import Finding, Progress, Result, count, no_progress
-from beliefkit.errors import InputError, quoted
+from beliefkit.analysis.result import Finding, Progress, Result, no_progress
+from beliefkit.errors import InputError, count, quoted
 from beliefkit.tables import Table, as_table
 from beliefkit.tables.missing import Codes
 
@@ -137,12 +138,14 @@ def analyze_binary(
         raise InputError(f"--scale cannot be {quoted(scale)}. Give a whole number such as 1, 10 or 100.")
     if faces is not None and faces < 2:
         raise InputError(f"--faces cannot be {quoted(faces)}. Give a whole number such as 10 or 100.")
-    report = table.column(report, hint="Name the column of reports with --report.")
+    named, report = report, table.column(report, hint="Name the column of reports with --report.")
     if outcome is not None:
         outcome = table.column(outcome, hint="Name the outcomes with --outcome, or add --no-outcome.")
+    if outcome == report:
+        raise InputError(f"--report and --outcome both name {quoted(report)}. Give each its own column.")
     paid = PaymentColumns.find(table, draw, won, chance)
     usual = all(map(table.find, GUIDE_COLUMNS)) and decision is None
-    formula = GUIDE_FORMULA.format(report if report.isidentifier() else f"`{report}`") if usual else decision
+    formula = GUIDE_FORMULA.format(named if named.isidentifier() else f"`{named}`") if usual else decision
     others = [*paid.names, *filter(None, [by, order]), *(formula_columns(table, formula) if formula else [])]
     table, notes = apply_codes(table, missing, report, outcome, others, int(scale))
     reports, scale, doubts = read_reports(table, report, int(scale))
@@ -150,6 +153,11 @@ def analyze_binary(
     if reports.isna().all():
         raise InputError(f"{table.name} has no reports to analyse in column {quoted(report)}.")
     outcomes = read_outcomes(table, outcome, event_value) if outcome else reports * np.nan
+    if outcome and event_value is not None:
+        notes.append(event_note(table, outcome, outcomes, event_value))
+    if table.find("question") and not (by or cluster) and (asked := table.texts("question").nunique()) > 1:
+        text = f"The rows answer {asked:,} questions, which are pooled. For one, add --where \"question == 'ID'\"."
+        notes.append(Finding(text, warning=True))
     events = pd.DataFrame({"probability": reports / scale, "outcome": outcomes})
     if cluster:
         events["cluster"] = read_clusters(table, cluster, reports.notna())

@@ -9,7 +9,8 @@ import pandas as pd
 from beliefkit.analysis.comparisons import ALPHA
 from beliefkit.analysis.events.accuracy import Clusters, Floats
 from beliefkit.analysis.events.regression import FEW_CLUSTERS, regress
-from beliefkit.analysis.result import Finding, Result, count, figure, interval, p_value
+from beliefkit.analysis.result import Finding, Result, figure, interval, p_value
+from beliefkit.errors import count
 
 FEW_REPORTS = 30
 NOTHING = (math.nan, math.nan)

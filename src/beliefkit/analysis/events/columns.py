@@ -4,19 +4,20 @@ import numpy as np
 import pandas as pd
 
 from beliefkit.analysis.columns import word, words
-from beliefkit.analysis.result import Finding, count
+from beliefkit.analysis.result import Finding
 from beliefkit.core.numbers import plain
-from beliefkit.errors import InputError, listed, quoted
+from beliefkit.errors import InputError, count, listed, quoted
 from beliefkit.tables import Table, blank_codes
 from beliefkit.tables.cells import BLANKS, cell_text, number_or_none
-from beliefkit.tables.missing import Codes, holds_code, split_codes
+from beliefkit.tables.missing import SURVEY_CODES, Codes, holds_code, split_codes
 
 MAX_SCALE = 10_000
+FEWEST_FOR_RATING, FEWEST_CODES = 30, 5  # reports, before a pattern in them is worth a warning
 # With the words that spreadsheets and forms use in French, Spanish, Portuguese and German.
 YES = "1 yes y true t oui vrai sí si verdadero sim verdadeiro ja wahr"
 NO = "0 no n false f non faux falso não nao nein falsch"
 TRUTHS = dict.fromkeys(YES.split(), 1.0) | dict.fromkeys(NO.split(), 0.0)
-NO_OUTCOME = ("0.5", "tie", "draw", "void", "pending", "unknown", "don't know", "dk", "refused", "99", "999")
+NO_OUTCOME = ("0.5", "tie", "draw", "void", "pending", "unknown", "don't know", "dk", "refused")
 
 
 def apply_codes(
@@ -50,7 +51,9 @@ def read_reports(table: Table, column: str, scale: int) -> tuple[pd.Series, int,
         above = reports[reports > scale]
         wider = next((top for top in (10, 100, 1000) if above.max() <= top), None)
         hints = [_offer_missing(table.texts(column)[off].iloc[0])]
-        if wider:
+        if reports.min() >= 1 and reports.max() == scale + 1:
+            hints.insert(0, f"If the choices were numbered 1 to {scale + 1}, as Qualtrics does, subtract 1.")
+        elif wider:
             hints.insert(len(above.unique()) < 3, f"If reports run from 0 to {wider}, add --scale {wider}.")
         raise InputError(f"{table.locate(column, off)} is off the 0–{scale} scale. {' '.join(hints)}")
     given = reports.dropna()
@@ -75,13 +78,24 @@ def read_reports(table: Table, column: str, scale: int) -> tuple[pd.Series, int,
 def _scale_doubt(given: pd.Series, scale: int, between: int) -> str:
     top = given.max()
     for likely in (1, 10):
-        if likely * 4 <= scale and 0 < top <= likely and (between or len(given) >= 5):
+        if likely * 4 <= scale and 0 < top <= likely:
             return (
                 f"The reports do not look like a 0–{scale} scale: the highest is {plain(top)}, which was "
                 f"read as {plain(100 * top / scale)}%. If they run from 0 to {likely}, add --scale {likely}."
             )
     if between and 1 < scale < 100:
         return f"{between:,} of {len(given):,} reports lie between the steps of the 0–{scale} scale."
+    if scale == 10 and len(given) >= FEWEST_FOR_RATING and given.min() == 1 and top in (4, 5, 6, 7):
+        return f"The reports run only from 1 to {plain(top)}, like a rating. They were read as chances out of 10."
+    if scale == 100:
+        counts = given.value_counts()
+        for code in (code for code in SURVEY_CODES if code < scale):
+            rounds = counts.reindex([code - code % 5, code - code % 5 + 5]).sum()
+            if counts.get(code, 0) >= max(FEWEST_CODES, 2 * rounds, 2 * len(given) / scale):
+                return (
+                    f"{counts[code]:,} reports are exactly {code}, far more than the round values beside it. They "
+                    f"were read as {code}%. If that means no answer, add --missing {code}."
+                )
     return ""
 
 
@@ -106,9 +120,7 @@ def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, 
     if not happened.any() and wanted in TRUTHS:
         happened = labels.map(TRUTHS) == TRUTHS[wanted]
     others = labels[~happened].value_counts()
-    usable = [
-        label for label in others.index if label not in NO_OUTCOME and (number_or_none(label) or 0) >= -1
-    ]
+    usable = [label for label in others.index if not _is_no_outcome(label)]
     if not happened.any() and len(usable) > 1:
         raise InputError(
             f"{table.name}, column {quoted(table.column(column))}: no outcome is {quoted(event)}. "
@@ -119,6 +131,22 @@ def _two_labels(table: Table, column: str, codes: pd.Series, labels: pd.Series, 
         other = quoted(usable[0]) if usable else "its opposite"
         raise InputError(f"{table.locate(column, bad)} is neither {quoted(event)} nor {other}. {hint}")
     return happened.astype(float).where(labels.notna())
+
+
+def _is_no_outcome(label: str) -> bool:
+    number = number_or_none(label) or 0
+    return label in NO_OUTCOME or number in SURVEY_CODES or number < -1
+
+
+def event_note(table: Table, column: str, outcomes: pd.Series, event_value: object) -> Finding:
+    """How `--event-value` was applied. If no row has it, it may be misspelt."""
+    others = table.labelled(column)[outcomes == 0]
+    event, rest = quoted(cell_text(event_value)), quoted(others.iloc[0]) if len(others) else "any other"
+    if len(others) and not (outcomes == 1).any():
+        return Finding(
+            f"No outcome is {event}, so every {rest} counts as no event. Check --event-value.", True
+        )
+    return Finding(f"The outcome {event} counts as the event, and {rest} as its absence.")
 
 
 def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
@@ -135,4 +163,5 @@ def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
 def _offer_missing(code: str, column: str = "") -> str:
     entry = f"{column}={code[:40]}" if column and code[:1].isdigit() else code[:40]
     entry = entry if all(sign.isalnum() or sign in "-_=." for sign in entry) else f'"{entry}"'
-    return f"If it marks a tie or no answer, leave such rows out with --missing {entry}."
+    what = "marks a tie or no outcome" if column else "means no answer"
+    return f"If it {what}, leave such rows out with --missing {entry}."

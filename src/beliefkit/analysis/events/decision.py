@@ -11,10 +11,12 @@ from beliefkit.analysis.comparisons import ALPHA
 from beliefkit.analysis.events.columns import read_clusters
 from beliefkit.analysis.events.formula import Design, build_design, formula_words
 from beliefkit.analysis.events.regression import Term, checked_errors, regress
-from beliefkit.analysis.result import Finding, Result, count, p_value
-from beliefkit.errors import InputError, listed
+from beliefkit.analysis.result import Finding, Result, p_value
+from beliefkit.errors import InputError, count, listed
 from beliefkit.tables import Table, as_table
 from beliefkit.tables.missing import SURVEY_CODES
+
+SMALL_CODES = (-1, -7, -8, -9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +127,14 @@ def _check_codes(table: Table, column: str) -> str:
             f"{table.locate(column, negative)} looks like a code for no answer. Leave such rows out of the "
             f"regression with --missing {values[negative].iloc[0]:g}."
         )
-    if (high := coded & (values > 3 * rest.abs().max())).any():
+    odd, where = coded & (values > 3 * rest.abs().max()), "far above the other values"
+    small = values.isin(SMALL_CODES)
+    if not odd.any() and values[~small].min() >= 0 and values[~small].nunique() > 3:
+        odd, where = small, "the only kind of negative value"
+    if odd.any():
         return (
-            f"{table.locate(column, high)} is far above the other values, and was used as it stands. If it "
-            f"means no answer, add --missing {column}={values[high].iloc[0]:g}."
+            f"{table.locate(column, odd)} is {where}, and was used as it stands. If it means no answer, add "
+            f"--missing {column}={values[odd].iloc[0]:g}."
         )
     return ""
 

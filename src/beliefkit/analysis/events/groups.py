@@ -16,7 +16,8 @@ from beliefkit.analysis.comparisons import (
 )
 from beliefkit.analysis.events.regression import regress
 from beliefkit.analysis.events.spread import at_midpoint
-from beliefkit.analysis.result import Finding, Result, count, figure, p_value
+from beliefkit.analysis.result import Finding, Result, figure, p_value
+from beliefkit.errors import count
 
 MOST_READ_OUT = 3
 REPORT, BRIER, MIDPOINT = "Mean report", "Brier score", "Share at the midpoint"

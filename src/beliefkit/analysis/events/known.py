@@ -7,7 +7,8 @@ import pandas as pd
 from beliefkit.analysis.comparisons import Estimate, estimate
 from beliefkit.analysis.events.groups import REPORT, Groups, compare
 from beliefkit.analysis.events.spread import Spread, spread
-from beliefkit.analysis.result import Finding, Result, count, figure, interval, percent
+from beliefkit.analysis.result import Finding, Result, figure, interval, percent
+from beliefkit.errors import count
 
 FALSE, CENTRAL, ERROR = "Share of false reports", "Share moved toward the centre", "Absolute error"
 # Danz, Vesterlund and Wilson (2022), Table 2: false reports with the fullest account of the incentives.

@@ -16,10 +16,10 @@ from beliefkit.analysis.events.payments import (
     rule_chances,
     wins_test,
 )
-from beliefkit.analysis.result import Finding, Result, count
+from beliefkit.analysis.result import Finding, Result
 from beliefkit.core.draws import DIGITAL_FACES
 from beliefkit.core.money import written
-from beliefkit.errors import listed
+from beliefkit.errors import count, listed
 from beliefkit.study import Study
 from beliefkit.study.questions import Belief, Scored
 

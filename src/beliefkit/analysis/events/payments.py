@@ -9,10 +9,10 @@ from scipy import stats
 from scipy.interpolate import CubicSpline
 
 from beliefkit.analysis.events.accuracy import Floats
-from beliefkit.analysis.result import Finding, Result, count, figure, p_value
+from beliefkit.analysis.result import Finding, Result, figure, p_value
 from beliefkit.core.audit.best import is_truthful
 from beliefkit.core.rules import EVENT_RULES, EventRule
-from beliefkit.errors import listed
+from beliefkit.errors import count, listed
 
 RULES = {name: rule for name, rule in EVENT_RULES.items() if not rule.cash}
 TRUTHFUL = {name: is_truthful(rule.table(10)) for name, rule in RULES.items()}

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from beliefkit.analysis.comparisons import ALPHA, holm
-from beliefkit.analysis.result import Finding, Result, count, p_value, percent
+from beliefkit.analysis.result import Finding, Result, p_value, percent
 from beliefkit.core.numbers import plain
+from beliefkit.errors import count
 
 MIDPOINT_LIMIT = 0.30
 # The top of a smooth hill is a little above its neighbours, which a large sample would call significant.
@@ -63,7 +64,7 @@ class Spread(Result):
                 f"{percent(row.expected_share)} at a neighbouring value ({p_value(row.p_holm)})"
                 for row in heaps.itertuples()
             )
-            found.append(Finding(f"Reports pile up at focal values, a sign of anchoring: {places}."))
+            found.append(Finding(f"Reports pile up at focal values, which can mean anchoring: {places}."))
         if len(self.heaping) and self.heaping["flagged"].any():
             fives, tens = self.heaping["share"]
             text = (

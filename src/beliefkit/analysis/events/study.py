@@ -85,7 +85,7 @@ def analyze_study_events(
         if isinstance(question, Rate):
             questions[question.id] = analyze_rate(rows, question.scale, arms, rows.get("cluster"))
         else:
-            questions[question.id] = analyze_binary(
+            found = analyze_binary(
                 rows.filter(["report", "outcome", "cluster"]).assign(arm=arms),
                 report="report",
                 outcome="outcome",
@@ -94,6 +94,7 @@ def analyze_study_events(
                 cluster=cluster and "cluster",
                 by=None if arms is None else "arm",
             )
+            questions[question.id] = replace(found, notes=())  # A study leaves no doubt about its scale.
         if effects := _order(study, question.id, people, rows, model, se):
             order[question.id] = effects
     urns = given[given["urn_chance"].notna()]

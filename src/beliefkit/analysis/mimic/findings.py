@@ -9,8 +9,8 @@ from beliefkit.analysis.comparisons import ALPHA, SMALLEST_GROUP
 from beliefkit.analysis.mimic.accuracy import OVERALL
 from beliefkit.analysis.mimic.people import MOST_SLACK
 from beliefkit.analysis.mimic.sample import ANALYSED, BOT, JUMP_FROM, JUMP_TO
-from beliefkit.analysis.result import Finding, count, figure, p_value
-from beliefkit.errors import listed, quoted
+from beliefkit.analysis.result import Finding, figure, p_value
+from beliefkit.errors import count, listed, quoted
 
 if TYPE_CHECKING:
     from beliefkit.analysis.mimic.summary import MimicAnalysis

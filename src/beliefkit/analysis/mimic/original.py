@@ -16,8 +16,7 @@ from beliefkit.analysis.mimic.data import (
     UNFINISHED,
     MimicData,
 )
-from beliefkit.analysis.result import count
-from beliefkit.errors import InputError, quoted, suggestion
+from beliefkit.errors import InputError, count, quoted, suggestion
 from beliefkit.scores import Floats
 from beliefkit.study.questions.mimic import TARGET_SLACK
 from beliefkit.tables import Table
@@ -158,7 +157,7 @@ def _json(text: str, place: str) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(f"{place} is broken JSON at character {error.pos + 1:,}. {_EXPORT_AGAIN}") from None
     except (ValueError, RecursionError):
-        raise InputError(f"{place} is not what the app writes. {_EXPORT_AGAIN}") from None
+        raise InputError(f"{place} is broken JSON. {_EXPORT_AGAIN}") from None
 
 
 def _array(values: Any, dimensions: int) -> Floats | None:

@@ -6,8 +6,9 @@ import pandas as pd
 
 from beliefkit.analysis.distributions import DistributionAnalysis, QuestionSummary
 from beliefkit.analysis.distributions.findings import NAMES, decimals, question_findings
-from beliefkit.analysis.result import count, figure, interval, percent
+from beliefkit.analysis.result import figure, interval, percent
 from beliefkit.core.numbers import plain
+from beliefkit.errors import count
 from beliefkit.reports.distributions import figures, methods
 from beliefkit.reports.distributions.change import change_section
 from beliefkit.reports.document import Block, Finding, Report, Section, Table

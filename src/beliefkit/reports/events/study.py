@@ -9,7 +9,8 @@ from beliefkit.analysis.events import BinaryAnalysis
 from beliefkit.analysis.events.groups import Groups
 from beliefkit.analysis.events.known import Misreports, RateAnalysis
 from beliefkit.analysis.events.study import FEWEST_EVENTS, StudyEvents
-from beliefkit.analysis.result import Finding, count, percent
+from beliefkit.analysis.result import Finding, percent
+from beliefkit.errors import count
 from beliefkit.reports.document import Figure, Section, Table
 from beliefkit.reports.events import methods
 from beliefkit.reports.events import sections as events

@@ -57,9 +57,11 @@ def load(
 ) -> "Table":
     """Read the user's file, showing progress, and keep the rows that meet the filter."""
     from beliefkit.tables import filter_rows, read_table
+    from beliefkit.tables.filters import without_totals
 
     with progress(f"Reading {file.name}".replace("[", r"\[")) as advance:
         table = read_table(file, expect=expect, sheet=sheet, encoding=encoding, progress=advance)
+    table = without_totals(table)
     return filter_rows(table, where) if where else table
 
 
@@ -100,12 +102,13 @@ class Output:
     def deliver(self, report: "Report", summary: Callable[[], Mapping[str, object]]) -> None:
         """Write the files that were asked for, then print the JSON of `summary()` or the report as text."""
         written = []
-        with progress("Drawing figures") as advance:
-            if self.out:
+        if self.out:
+            with progress("Drawing figures") as advance:
                 written.append(f"Wrote {report.save(self.out, advance)}.")
-            if self.files:
-                saved = report.save_files(self.files, self.figure_formats)
-                written.append(f"Wrote {len(saved)} files of figures and tables to {self.files}.")
+        if self.files:
+            with progress("Saving figures") as advance:
+                saved = report.save_files(self.files, self.figure_formats, advance)
+            written.append(f"Wrote {len(saved)} files of figures and tables to {self.files}.")
         if self.as_json:
             for warning in report.warnings:
                 warn(warning)
