@@ -1,0 +1,69 @@
+"""What the browser sends, and the path of edits that led to an answer."""
+
+import json
+import re
+from typing import Any
+
+from .answers import is_draft
+from .study import Json
+
+MOST_EDITS = 10_000
+"""How many edits of one page are saved as they are made. The answer itself is always saved."""
+MOST_KEPT = 1_000
+"""How many of them stay in the data. A longer path is thinned evenly."""
+LARGEST_EDIT = 100_000
+_WORD = re.compile(r"[\w-]{0,40}", re.ASCII)
+
+
+def read_message(text: str | None) -> Json:
+    """The page's one form field. It is empty when oTree, and not the browser, ends the page."""
+    try:
+        message = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        return {}
+    return message if isinstance(message, dict) else {}
+
+
+def valid_edits(page: Json, message: Json) -> list[Json]:
+    """The edits in a message that this page's input could have made."""
+    sent = message.get("edits")
+    keys = ("id", "action", "device", "ms", "entered", "state")
+    edits = (edit for edit in (sent if isinstance(sent, list) else []) if isinstance(edit, dict))
+    return [
+        edit for edit in ({key: edit.get(key) for key in keys} for edit in edits) if _is_valid(page, edit)
+    ]
+
+
+def _is_valid(page: Json, edit: Json) -> bool:
+    try:
+        is_small = len(json.dumps(edit, allow_nan=False)) <= LARGEST_EDIT
+    except (ValueError, RecursionError):
+        return False
+    names = (edit["id"], edit["action"], edit["device"])
+    return (
+        is_small
+        and all(isinstance(name, str) and _WORD.fullmatch(name) for name in names)
+        and type(edit["ms"]) is int
+        and 0 <= edit["ms"] < 2**31
+        and isinstance(edit["state"], dict | None)
+        and is_draft(page, edit["entered"])
+    )
+
+
+def in_order(edits: list[Json]) -> list[Json]:
+    """Oldest first, and each only once however often it was sent."""
+    once: dict[Any, Json] = {}
+    for edit in edits:
+        once.setdefault(edit["id"], edit)
+    return sorted(once.values(), key=lambda edit: edit["ms"])
+
+
+def last_in_time(path: list[Json]) -> Json | None:
+    return next((edit for edit in reversed(path) if not edit.get("late")), None)
+
+
+def thinned(path: list[Json]) -> list[Json]:
+    """At most `MOST_KEPT` edits, the first and the last among them."""
+    if len(path) <= MOST_KEPT:
+        return path
+    return [path[number * (len(path) - 1) // (MOST_KEPT - 1)] for number in range(MOST_KEPT)]

@@ -1,0 +1,214 @@
+# mypy: disable-error-code="import-not-found, misc"
+"""The study's models and pages. One `Question` page shows each of the study's pages in turn.
+
+study.json says what is asked and paid, and text.LANGUAGE.json what respondents read. Add fields and pages of
+your own as in any app. Keep the fields that are here, since `beliefkit import` reads them.
+"""
+
+import json
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from otree import settings
+from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, ExtraModel, Page, cu, models
+
+from . import edits, progress, results, study, tidy, views
+from .study import Json
+
+doc = "Asks for beliefs, and pays for them by a scoring rule. Written by beliefkit."
+
+
+class C(BaseConstants):
+    NAME_IN_URL = __name__
+    PLAYERS_PER_GROUP = None
+    NUM_ROUNDS = 1
+
+
+class Subsession(BaseSubsession):
+    pass
+
+
+class Group(BaseGroup):
+    pass
+
+
+class Player(BasePlayer):
+    arm = models.StringField(initial="")
+    language = models.StringField(initial="")
+    status = models.StringField(initial="unfinished", doc='Or "finished", "screened out" or "no consent"')
+    started_at = models.StringField(initial="")
+    finished_at = models.StringField(initial="")
+
+    # One field per question, which stays empty unless it is answered. A distribution is a list of weights.
+
+    paid_question = models.StringField(initial="")
+    bonus = models.StringField(initial="", doc="Exact, in real money. Empty while an outcome is not known")
+    total = models.StringField(initial="", doc="The fee plus the bonus")
+    secret = models.StringField(initial="", doc="Every draw follows from this and the browser's nonce")
+    nonce = models.StringField(initial="")
+
+    beliefkit = models.StringField(initial="", doc="The fingerprint of the study file")
+    page_order = models.LongStringField(initial="", doc="This player's pages")
+    position = models.IntegerField(initial=0, doc="How many of them have been left")
+    shown_at = models.FloatField(initial=0, doc="When the current page was first shown")
+    page_log = models.LongStringField(initial="{}", doc="Each page's state and seconds, or its attempts")
+    submission = models.LongStringField(initial="", blank=True, doc="What the browser sends with Next")
+
+
+class Edit(ExtraModel):
+    """One change on the page that is open. The changes move to the player's fields when it is left."""
+
+    player = models.Link(Player)
+    content = models.LongStringField()
+
+
+def creating_session(subsession: Subsession) -> None:
+    config = subsession.session.config
+    if study.design()["currency"] and config.get("beliefs_set_payoff", True):
+        require_exact_payoffs(subsession.session)
+    progress.enrol(
+        subsession.get_players(), config.get("beliefs_arm", ""), config.get("beliefs_language", "")
+    )
+
+
+def as_payoff(session: Any, money: Decimal) -> Decimal:
+    """Real money in the project's own unit, which may be points."""
+    return (
+        money / Decimal(str(session.config["real_world_currency_per_point"]))
+        if settings.USE_POINTS
+        else money
+    )
+
+
+def require_exact_payoffs(session: Any) -> None:
+    """Stop before anyone starts, if the project's settings would round a payment or pay another currency."""
+    currency, places = study.design()["currency"], study.design()["places"]
+    unit = as_payoff(session, Decimal(1).scaleb(-places))
+    same_money = currency == settings.REAL_WORLD_CURRENCY_CODE
+    if not (
+        same_money and places <= settings.REAL_WORLD_CURRENCY_DECIMAL_PLACES and Decimal(cu(unit)) == unit
+    ):
+        raise ValueError(
+            f"The app {__name__} pays {currency} to {places} decimal places, which this project cannot hold. "
+            f"In settings.py, set REAL_WORLD_CURRENCY_CODE = {currency!r}, REAL_WORLD_CURRENCY_DECIMAL_PLACES = "
+            f"{places}, and either USE_POINTS = False or enough POINTS_DECIMAL_PLACES. To leave payoff alone, "
+            "add beliefs_set_payoff=False to the session config."
+        )
+
+
+def save_edits(player: Player, message: Json) -> list[str]:
+    """Save the edits in a message from the browser, and give their ids."""
+    page = progress.current_page(player)
+    room = edits.MOST_EDITS - Edit.objects_filter(player=player).count()
+    saved = edits.valid_edits(page, message)[: max(room, 0)]
+    late = {"late": True} if progress.is_late(player, page) else {}
+    for edit in saved:
+        Edit.create(player=player, content=json.dumps(edit | late))
+    return [edit["id"] for edit in saved]
+
+
+def saved_edits(player: Player) -> list[Json]:
+    return edits.in_order([json.loads(row.content) for row in Edit.filter(player=player)])
+
+
+def set_payoff(player: Player) -> None:
+    """The payoff is the fee plus the bonus, or the fee alone while the bonus waits for an outcome."""
+    settlement = progress.settlement(player)
+    if settlement is None:
+        return
+    if settlement["total"] is not None:
+        player.paid_question = settlement["question"]
+        player.bonus, player.total = f"{settlement['bonus']:f}", f"{settlement['total']:f}"
+    if player.session.config.get("beliefs_set_payoff", True):
+        player.payoff += cu(as_payoff(player.session, settlement["fee"] + (settlement["bonus"] or 0)))
+
+
+class Language(Page):
+    form_model = "player"
+    form_fields = ("language",)
+
+    @staticmethod
+    def is_displayed(player: Player) -> bool:
+        return not player.language
+
+    @staticmethod
+    def vars_for_template(player: Player) -> Json:
+        return views.languages()
+
+    @staticmethod
+    def error_message(player: Player, values: Json) -> str | None:
+        return None if values["language"] in study.design()["languages"] else "Choose a language."
+
+    @staticmethod
+    def before_next_page(player: Player, timeout_happened: bool) -> None:
+        player.language = player.language or study.design()["languages"][0]
+
+
+class Question(Page):
+    form_model = "player"
+    form_fields = ("submission",)
+
+    @staticmethod
+    def is_displayed(player: Player) -> bool:
+        return bool(player.status == "unfinished")
+
+    @staticmethod
+    def get_timeout_seconds(player: Player) -> float | None:
+        limit = progress.current_page(player)["time_limit"]
+        return limit and max(limit - progress.seconds_on_page(player), 0)
+
+    @staticmethod
+    def vars_for_template(player: Player) -> Json:
+        return views.question(player, edits.last_in_time(saved_edits(player)))
+
+    @staticmethod
+    def live_method(player: Player, message: Any) -> dict[int, Json] | None:
+        is_open = player.status == "unfinished" and isinstance(message, dict)
+        if is_open and message.get("screen") == progress.screen(player):
+            return {player.id_in_group: {"saved": save_edits(player, message)}}
+        return None
+
+    @staticmethod
+    def error_message(player: Player, values: Json) -> str | None:
+        # This also runs when time is up, so an unfinished drawing is saved before it is refused.
+        message = edits.read_message(values["submission"])
+        save_edits(player, message)
+        progress.take_nonce(player, message)
+        reason = progress.refusal(player, message.get("entered"))
+        return reason and views.refusal(player, reason)
+
+    @staticmethod
+    def before_next_page(player: Player, timeout_happened: bool) -> None:
+        entered = edits.read_message(player.field_maybe_none("submission")).get("entered")
+        progress.leave(player, entered, saved_edits(player), timeout_happened)
+        player.submission = ""
+        for row in Edit.filter(player=player):
+            row.delete()
+        if player.status == "finished":
+            if results.is_last_app(player):
+                player.participant.vars["finished"] = True
+            set_payoff(player)
+
+
+class Results(Page):
+    @staticmethod
+    def vars_for_template(player: Player) -> Json:
+        return results.ending(player)
+
+    @staticmethod
+    def error_message(player: Player, values: Json) -> str | None:
+        return None if player.status == "finished" else views.refusal(player, player.status.replace(" ", "_"))
+
+
+page_sequence = [Language, *[Question] * study.most_screens(), Results]
+
+
+def custom_export(players: list[Player]) -> Iterator[list[Any]]:
+    """One row per respondent and page, and per bin of a distribution."""
+    return tidy.answer_rows(players)
+
+
+def custom_export_edits(players: list[Player]) -> Iterator[list[Any]]:
+    """One row per edit. Only oTree 6 offers a second custom export."""
+    return tidy.edit_rows(players)

@@ -1,0 +1,116 @@
+"""Write the oTree project: the app's source, the parts of beliefkit's core that it needs, and the study."""
+
+import html
+import json
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from beliefkit.core.money import decimal_places
+from beliefkit.platforms.contract import ExportOptions
+from beliefkit.platforms.otree.design import design
+from beliefkit.platforms.otree.fields import APP, answer_fields, edits_fields
+from beliefkit.platforms.otree.texts import texts
+from beliefkit.study import Study
+
+_SOURCE = Path(__file__).parent / "app"
+_PACKAGE = Path(__file__).parents[2]
+_SCRIPTS = ("beliefkit.js", "draw.js")
+_RENAMED = {"pages.py": "__init__.py", "bots.py": "tests.py"}
+_CORE_IMPORT = re.compile(r"^( *)from beliefkit\.((?:\w+\.)*(\w+)) import ", re.MULTILINE)
+_FIELDS_COMMENT = re.compile(r"^    # One field per question.*\n", re.MULTILINE)
+_FIELD_KINDS = {
+    "number": "FloatField",
+    **dict.fromkeys(("binary", "rate", "likert", "consent"), "IntegerField"),
+}
+_FROM_TEMPLATES = {
+    "README.md": "README.md.jinja",
+    "settings.py": "settings.py.jinja",
+    "requirements.txt": "requirements.txt.jinja",
+    "Procfile": "Procfile.jinja",
+    f"{APP}/core/__init__.py": "core.py.jinja",
+}
+
+
+def write_project(study: Study, folder: Path, options: ExportOptions) -> None:
+    """A whole project, with the study as its one app."""
+    files = {
+        **_from_templates(study),
+        **{f"{APP}/{name}": source for name, source in _sources(study)},
+        f"{APP}/study.json": _readable(design(study)) + "\n",
+        **{f"{APP}/text.{each}.json": _readable(texts(study, each)) + "\n" for each in study.languages},
+        "study.toml": study.source,
+        "_static/global/empty.css": "",  # oTree refuses to start without a _static folder.
+    }
+    shutil.copytree(_SOURCE, folder / APP, ignore=shutil.ignore_patterns("*.py", "__pycache__"))
+    for name in _SCRIPTS:
+        shutil.copyfile(_PACKAGE / "static" / name, folder / APP / "static/beliefkit" / name)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def _from_templates(study: Study) -> dict[str, str]:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    environment.filters["python"] = repr
+    currency = study.payment.currency if study.payment else "USD"
+    values = {
+        "app": APP,
+        "study": study,
+        "title": " ".join(study.name.split()),
+        "display_name": html.escape(study.name, quote=False),  # oTree's admin pages print it as HTML.
+        "currency": currency,
+        "places": decimal_places(currency),
+        "participants": max(3, sum(arm.weight for arm in study.arms)),
+        "secret_key": secrets.token_hex(16),
+    }
+    return {name: environment.get_template(each).render(values) for name, each in _FROM_TEMPLATES.items()}
+
+
+def _sources(study: Study) -> Iterator[tuple[str, str]]:
+    """The app's modules and those of the core that they import, with the imports made relative."""
+    wanted: list[str] = []
+    for path in sorted(_SOURCE.glob("[!_]*.py")):
+        source = re.sub(r"\A# mypy:.*\n", "", path.read_text(encoding="utf-8"))
+        source = _FIELDS_COMMENT.sub(lambda comment: comment[0] + _field_lines(study), source)
+        wanted += [module for _, module, _ in _CORE_IMPORT.findall(source)]
+        source = _CORE_IMPORT.sub(r"\1from .core.\3 import ", source).replace("from .pages ", "from . ")
+        yield _RENAMED.get(path.name, path.name), source
+    copied = set()
+    while wanted:
+        if (module := wanted.pop()) not in copied:
+            copied.add(module)
+            source = (_PACKAGE / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
+            wanted += [each for _, each, _ in _CORE_IMPORT.findall(source)]
+            yield f"core/{module.rpartition('.')[2]}.py", _CORE_IMPORT.sub(r"\1from .\3 import ", source)
+
+
+def _field_lines(study: Study) -> str:
+    lines = [
+        f"    {name} = models.{_FIELD_KINDS.get(study.question(id).type, 'LongStringField')}()\n"
+        for id, name in answer_fields(study).items()
+    ]
+    if paths := edits_fields(study).values():
+        lines.append("\n    # How each answer was made, edit by edit.\n")
+    return "".join([*lines, *(f"    {name} = models.LongStringField()\n" for name in paths)])
+
+
+def _readable(value: Any, indent: str = "") -> str:
+    """JSON with one key to a line, and each list of numbers or short words on a line of its own."""
+    flat, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+    if isinstance(value, dict) and value:
+        lines = (f"{inner}{_readable(key)}: {_readable(each, inner)}" for key, each in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list | tuple) and len(flat) > 90 and not isinstance(value[0], int):
+        return "[\n" + ",\n".join(inner + _readable(each, inner) for each in value) + f"\n{indent}]"
+    return flat

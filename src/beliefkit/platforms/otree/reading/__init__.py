@@ -1,0 +1,21 @@
+"""Read oTree's data: from the exported app, from an app with a widget, or from the Click-and-Drag plugin."""
+
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.platforms.contract import Upload
+from beliefkit.platforms.otree.reading.custom import is_custom_export, read_custom
+from beliefkit.platforms.otree.reading.exported_app import exported_app, read_exported_app
+from beliefkit.platforms.otree.reading.other_apps import read_other_apps
+from beliefkit.platforms.otree.reading.wide import CODE, Wide
+
+
+def is_otree_export(upload: Upload) -> bool:
+    return is_custom_export(upload.table) or upload.table.find(CODE) is not None
+
+
+def read_export(upload: Upload) -> Reading:
+    """The submissions in "All apps", in one app's own file, or in the exported app's custom export."""
+    if is_custom_export(upload.table):
+        return read_custom(upload)
+    wide = Wide(upload.table)
+    app = exported_app(upload.study, wide)
+    return read_other_apps(upload, wide) if app is None else read_exported_app(upload, wide, app)

@@ -1,0 +1,56 @@
+"""Who a row of oTree's data is, and whether they are a real respondent."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from beliefkit.errors import InputError, listed
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.study.fields import yes_or_no
+from beliefkit.tables import Table
+from beliefkit.tables.cells import BLANKS
+
+
+@dataclass(frozen=True)
+class Participant:
+    """oTree's own columns. `respondent` is their id in beliefkit."""
+
+    code: str
+    respondent: str
+    session: str
+    is_bot: str
+    is_demo: str
+
+    def set_apart(self, *, started: bool, ended: bool) -> str | None:
+        """Why they are not imported, or None."""
+        if is_set(self.is_bot):
+            return "bot"
+        if not started:
+            return "never started"
+        return "demo" if is_set(self.is_demo) else None if ended else "unfinished"
+
+
+def is_set(cell: str) -> bool:
+    """oTree writes 1 and 0."""
+    return cell.casefold() not in BLANKS and yes_or_no(cell)
+
+
+def number_cells(table: Table, column: str) -> list[str]:
+    """A column's numbers with a decimal point and every digit kept. Anything else stays as it is written."""
+    pairs = zip(table.texts(column).tolist(), table.parse(column)[0].tolist(), strict=True)
+    return [
+        "" if text.casefold() in BLANKS else text if number != number else repr(number).removesuffix(".0")
+        for text, number in pairs
+    ]
+
+
+def finish(reading: Reading, name: str, code_column: str) -> Reading:
+    """Refuse ids that are seats rather than people, and explain a file that holds only try-outs."""
+    people = Counter(label for label, _ in {(each.respondent, each.id) for each in reading.submissions})
+    if shared := sorted(label for label, count in people.items() if count > 1 and label):
+        raise InputError(
+            f"{name}: several participants have the id {listed(shared, 5)}. If labels are seats, import with "
+            f"--respondent {code_column}. If someone took part twice, remove one of their rows."
+        )
+    if not reading.submissions and reading.set_apart["demo"]:
+        reading.notes.append("Demo sessions are not imported. For a pilot, create a session under Sessions.")
+    return reading

@@ -1,0 +1,136 @@
+"""One participant of the exported app, whichever of oTree's files they come from."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from pydantic import BaseModel, Field
+
+from beliefkit.errors import InputError, listed, quoted
+from beliefkit.fieldwork.submission import Reading, Submission
+from beliefkit.platforms.contract import Upload
+from beliefkit.platforms.dates import Dates
+from beliefkit.platforms.otree.fields import fingerprint
+from beliefkit.platforms.otree.reading.participants import Participant
+from beliefkit.store.records import CheckResult, Edit, Ending
+from beliefkit.study.questions import Check, Question, Scored, State, choices
+
+ABOUT = ("arm", "language", "status", "started_at", "finished_at", "total", "secret", "nonce", "beliefkit")
+"""The fields that both the standard and the custom export have."""
+
+
+class PageRecord(BaseModel):
+    """What became of one page: an entry of the app's `page_log`."""
+
+    state: State | None = None
+    seconds: float | None = Field(None, ge=0, allow_inf_nan=False)
+    input: str | None = None
+    edits: int = 0
+    attempts: list[Any] = []
+    passed: bool | None = None
+    draft: list[Any] | None = None
+    text: str | None = None
+
+
+@dataclass
+class Response:
+    """What the app stored of someone who reached an end."""
+
+    order: list[str]
+    pages: dict[str, PageRecord]
+    answers: dict[str, Any]
+    edits: list[Edit] = field(default_factory=list)
+    covariates: dict[str, str] = field(default_factory=dict)
+
+
+class Responses:
+    """Collects the submissions of one file, and counts the rows that are set apart."""
+
+    def __init__(self, upload: Upload, times: Iterable[str]) -> None:
+        self.study, self.dates = upload.study, Dates(times, upload.options.date_order)
+        self.fingerprint = fingerprint(self.study)
+        self.reading = Reading("otree", notes=list(upload.table.notes))
+
+    def add(self, place: str, who: Participant, about: dict[str, str], read: Callable[[], Response]) -> None:
+        with row_faults(self.reading, place):
+            status = about["status"].casefold()
+            if reason := who.set_apart(started=bool(about["started_at"]), ended=status != "unfinished"):
+                self.reading.set_apart[reason] += 1
+            else:
+                self.reading.submissions.append(self._submission(place, who, about, read))
+
+    def _submission(
+        self, place: str, who: Participant, about: dict[str, str], read: Callable[[], Response]
+    ) -> Submission:
+        if about["beliefkit"].casefold() != self.fingerprint:
+            raise InputError(
+                "this respondent was asked other questions, scales or bins, or promised another payment, than "
+                f"{self.study.path.name} has. Import with the study file that was exported: the oTree project "
+                "holds a copy."
+            )
+        ending = next((each for each in get_args(Ending) if each == about["status"].casefold()), None)
+        if ending is None or len(about["secret"]) != 64 or len(about["nonce"]) not in (0, 32):
+            raise InputError(altered("the status, secret or nonce"))
+        response = read()
+        given = Submission(
+            who.respondent,
+            place,
+            arm=about["arm"],
+            language=about["language"],
+            edits=response.edits,
+            order=response.order,
+            secret=about["secret"].lower(),
+            nonce=about["nonce"].lower(),
+            ending=ending,
+            started_at=self.dates.seconds(about["started_at"]),
+            finished_at=self.dates.seconds(about["finished_at"]),
+            covariates={"otree_session": who.session} | response.covariates,
+            id=who.code,
+            shown_total=about["total"],
+        )
+        arm = next(
+            (each for each in self.study.arm_ids if each.casefold() == given.arm.casefold()), given.arm
+        )
+        asked = [page for page in self.study.pages(arm) if page.takes_answer or isinstance(page, Check)]
+        records = {page.id: response.pages.get(page.id, PageRecord()) for page in asked}
+        lost = [id for id, record in records.items() if record.state is None and record.passed is None]
+        if lost and ending == "finished":
+            raise InputError(f"it has no record of {listed(lost)}. Download the data again, with every row.")
+        for page in asked:
+            _add_page(given, page, records[page.id], response.answers.get(page.id))
+        return given
+
+
+def _add_page(given: Submission, page: Question, record: PageRecord, entered: Any) -> None:
+    if record.passed is not None:
+        given.checks[page.id] = CheckResult(len(record.attempts), record.passed)
+    if record.state is None:
+        return
+    if (record.state is State.ANSWERED) == (page.missing_state(entered) is not None):
+        raise InputError(
+            f'"{page.id}" is recorded as {record.state.value}, but its answer is {quoted(entered or "")}. '
+            "Download the data again."
+        )
+    given.states[page.id], given.answers[page.id] = record.state, record.draft or entered
+    if record.seconds is not None:
+        given.seconds[page.id] = record.seconds
+    if (
+        isinstance(page, Scored)
+        and record.input in choices(type(page), "input")
+        and record.input != page.input
+    ):
+        given.inputs[page.id] = record.input
+
+
+def altered(what: str) -> str:
+    return f"{what} was cut off or altered. Download the data again, and import it without saving it first."
+
+
+@contextmanager
+def row_faults(reading: Reading, place: str) -> Iterator[None]:
+    """List an `InputError` as a fault of one row, and go on with the next."""
+    try:
+        yield
+    except InputError as error:
+        reading.faults.append(f"{place}: {error}")

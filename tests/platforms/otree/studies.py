@@ -1,0 +1,84 @@
+"""Studies that between them use every question type and input, and ways to read what `import` stored."""
+
+import json
+
+from beliefkit.platforms.export import export
+from beliefkit.store.reading import respondents_by_label
+from beliefkit.store.studies import open_database
+from beliefkit.study import load_study
+
+AWKWARD = """"Quoted" it's {x} ${x} {{ x }} {% if %} </script><b>&amp; \\ 🌧️"""
+TEXT = json.dumps(AWKWARD, ensure_ascii=False)
+
+EVERYTHING = f"""
+title = {TEXT}
+arm = [{{ id = "told", disclosure = "chances" }}, {{ id = "plain", order = ["wheel", "rain"] }}]
+shuffle = {{ within = ["drawn"] }}
+payment = {{ currency = "JOD", fee = 1.005, prize = 2.125, pay = "all" }}
+recruitment = {{ link = "panel", completion_code = "C0DE", screen_out_code = "0UT" }}
+question = [
+  {{ id = "consent", type = "consent", title = "Before you start", text = {TEXT} }},
+  {{ id = "task", type = "instructions", title = "Your task", text = "First.\\n\\nSecond." }},
+  {{ id = "terms", type = "incentives" }},
+  {{ id = "understood", type = "comprehension", attempts = 2, on_failure = "unpaid" }},
+  {{ id = "rain", type = "binary", text = {TEXT}, help = {TEXT}, yes_label = {TEXT}, outcome = "yes" }},
+  {{ id = "wheel", type = "binary", text = "A red ball?", input = "wheel", urn = {{ yes = 3, no = 7 }} }},
+  {{ id = "beans", type = "binary", text = "Beans?", input = "beans", rule = "matching", outcome = "no" }},
+  {{ id = "class", type = "binary", text = "Cash?", input = "slider", rule = "quadratic-cash", outcome = "no" }},
+  {{ id = "peers", type = "rate", text = "Of ten?", input = "number", against = "member", outcome = "22/60" }},
+  {{ id = "harvest", type = "distribution", text = "Bags?", edges = "0:20:5", outcome = 12, block = "drawn" }},
+  {{ id = "crop", type = "distribution", text = "Which?", categories = [{TEXT}, "B"], urn = [1, 3], block = "drawn" }},
+  {{ id = "typed", type = "distribution", text = "Type", edges = "0:3:1", input = "text", total = 100, outcome = 1 }},
+  {{ id = "balls", type = "distribution", text = "B", edges = "0:3:1", input = "balls", rule = "ranked", outcome = 0 }},
+  {{ id = "curve", type = "distribution", text = "C", edges = "0:9:1", input = "handles", rule = "unpaid" }},
+  {{ id = "copy", type = "mimic", text = "Copy the target.", input = "sketch", target = [0.2, 0.5, 0.3] }},
+  {{ id = "payoff", type = "choice", text = "One", options = ["=1+1", {TEXT}] }},
+  {{ id = "several", type = "choice", text = "Several", options = ["A", "B", "C"], multiple = true }},
+  {{ id = "change", type = "number", text = "How much?", min = -20, max = 20, unit = "kg" }},
+  {{ id = "mood", type = "likert", text = "How was it?", labels = ["Bad", "Good"], required = false }},
+  {{ id = "comment", type = "text", text = "Anything else?", long = true, required = false }},
+]
+"""
+
+TIMED = """
+title = { en = "Timed", ar = "موقوت" }
+payment = { currency = "USD", fee = 0.5, prize = 2 }
+recruitment = { grace_seconds = 600 }
+
+[[question]]
+id = "check"
+type = "quiz"
+attempts = 2
+on_failure = "end"
+item = [{ text = "Two and two?", options = ["3", "4"], answer = "4", feedback = "Count again." }]
+
+[[question]]
+id = "harvest"
+type = "distribution"
+text = "Bags?"
+edges = [0, 5, 10, 15]
+input = "balls"
+balls = 10
+time_limit = 600
+
+[[question]]
+id = "rain"
+type = "binary"
+text = "Rain?"
+min_time = 1
+resolves_on = 2031-03-01
+"""
+
+
+def exported(folder, text):
+    """Save a study in the folder and export it. Gives the study's file and the project's folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "study.toml").write_text(text, encoding="utf-8")
+    export(folder / "study.toml", "otree", folder / "project")
+    return folder / "study.toml", folder / "project"
+
+
+def stored(study, *labels, db=None):
+    """The imported respondents, by id."""
+    with open_database(load_study(study), db) as database, database.reading() as connection:
+        return respondents_by_label(connection, list(labels))
