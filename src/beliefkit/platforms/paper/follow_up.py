@@ -1,0 +1,120 @@
+"""A second-visit sheet for each respondent, with what the office knows already printed on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from beliefkit.errors import InputError, quoted
+from beliefkit.payments.lottery import Player
+from beliefkit.payments.outcomes import Resolutions, recorded_outcome
+from beliefkit.payments.settlement import is_switched_to_unpaid
+from beliefkit.platforms.by_hand import outcome_names, pays_later, waits_for_outcome
+from beliefkit.platforms.paper.asking import asked_outcomes, has_second_visit, on_paper
+from beliefkit.platforms.paper.reader import PAPER
+from beliefkit.platforms.paper.sheets import Row, second_sheet
+from beliefkit.store.database import DatabaseSource
+from beliefkit.store.reading import all_respondents, common_outcomes
+from beliefkit.store.records import Respondent
+from beliefkit.store.studies import open_database
+from beliefkit.study import Study
+from beliefkit.study.problems import place_of
+from beliefkit.study.questions import Belief, Distribution, Rate
+from beliefkit.study.wording import Words
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One respondent's sheet, in the language of their first visit."""
+
+    respondent: str
+    language: str
+    rows: list[Row]
+
+
+def visits(study: Study, db: DatabaseSource) -> list[Visit]:
+    """A sheet for everyone who finished the first visit and has not had the second."""
+    printed = on_paper(study)
+    if not has_second_visit(printed):
+        raise InputError(
+            f"{study.path} needs no second visit: no outcome comes later. Leave out --follow-up."
+        )
+    with open_database(study, db) as database, database.reading() as connection:
+        common = common_outcomes(connection)
+        waiting = [each for each in all_respondents(connection) if _waits(study, each)]
+    if not waiting:
+        raise InputError("no respondent waits for a second visit on paper. Import the first visit.")
+    return [Visit(each.label, each.language, list(_rows(printed, each, common))) for each in waiting]
+
+
+def _waits(study: Study, respondent: Respondent) -> bool:
+    # A server or a form has already made its digital draws, which cards cannot replace.
+    drawn = (
+        pays_later(study) and study.payment and not study.payment.is_physical and respondent.source != PAPER
+    )
+    return respondent.ending == "finished" and "follow-up" not in respondent.submissions and not drawn
+
+
+def _rows(study: Study, respondent: Respondent, common: Resolutions) -> Iterator[Row]:
+    words, unpaid = study.words(respondent.language), is_switched_to_unpaid(study, respondent)
+    for row in second_sheet(study, respondent.arm, words):
+        columns, notes = [box.column for box in row.boxes], list[str]()
+        asks_outcome = f"{row.question}_outcome" in columns
+        if unpaid and not asks_outcome and (row.question or "paid_question" in columns):
+            continue
+        if row.question and not asks_outcome:
+            question = study.question(row.question, respondent.arm)
+            assert isinstance(question, Belief)
+            notes = [
+                _answer(question, respondent, words),
+                *_result(study, question, respondent, common, words),
+            ]
+        if "paid" in columns:
+            notes = [
+                words("field.paid_before", amount=words.money(respondent.paid_fee + respondent.paid_bonus))
+            ]
+            notes += [words("field.bonus", amount=words.money(0))] * unpaid
+        boxes = [
+            replace(box, filled=respondent.label) if box.column == "respondent" else box for box in row.boxes
+        ]
+        yield replace(row, boxes=boxes, notes=notes)
+
+
+def _answer(question: Belief, respondent: Respondent, words: Words) -> str:
+    value = respondent.value(question.id)
+    if value is None:
+        return words("field.result_skipped")
+    if not isinstance(question, Distribution):
+        return words("field.your_answer", answer=value, scale=question.steps)
+    beans = (share * question.beans // sum(value) for share in value)
+    # The marks keep each range in its own direction on a right-to-left page.
+    piles = (f"[\u2068{name}\u2069] {n}" for name, n in zip(question.bin_labels(words), beans, strict=True))
+    return f"{words('field.your_beans', beans=question.beans)} {' · '.join(piles)}"
+
+
+def _result(
+    study: Study, question: Belief, respondent: Respondent, common: Resolutions, words: Words
+) -> Iterator[str]:
+    """What the office knows of the outcome. Of a rate, only the drawn member's answer goes to the field."""
+    assert study.payment is not None
+    outcome = recorded_outcome(question, respondent, common)
+    if respondent.value(question.id) is None:
+        return
+    if outcome is None:
+        if waits_for_outcome(question) and question not in asked_outcomes(study, respondent.arm):
+            counted = isinstance(question, Rate) and question.about
+            given = "--from FILE" if question.own_outcome else question.id + "=VALUE" * (not counted)
+            raise InputError(
+                f"{place_of(question.id)} has no outcome yet for {quoted(respondent.label)}. Import every "
+                f"first visit, then run: beliefkit resolve {study.path} {given}"
+            )
+    elif outcome.is_void or outcome.value is None:
+        yield words(f"field.result_void_{study.payment.if_void}")
+    elif not isinstance(question, Rate):
+        place = outcome.value if isinstance(question, Distribution) else 1 - outcome.value
+        yield words("field.result_outcome", outcome=outcome_names(question, words)[place])
+    elif question.is_cash or waits_for_outcome(question):
+        lottery, bet = Player(study.payment, respondent, common).stake(question)
+        if question.is_cash or bet.event is None:
+            yield words("field.bonus", amount=words.money(lottery.chance * Fraction(question.stake)))
+        else:
+            yield words("field.result_member", outcome=outcome_names(question, words)[not bet.event[1]])

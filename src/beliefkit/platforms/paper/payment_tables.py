@@ -1,0 +1,154 @@
+"""The tables in which an enumerator finds what wins. Each cell comes from the rule that `pay` uses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from beliefkit.core.devices import Bet, Device
+from beliefkit.core.outcomes import Outcome
+from beliefkit.platforms.by_hand import outcome_names, paid_beliefs
+from beliefkit.study import Study
+from beliefkit.study.explanations.devices import device_rules
+from beliefkit.study.questions import Belief, Distribution, Probability, Rate
+from beliefkit.study.sections import Payment
+from beliefkit.study.wording import Words
+
+MOST_LISTED_BEANS = 10
+"""Ten beans fall into at most 42 patterns of piles, which fit a page. More beans get a sum to work out."""
+LARGEST_GRID = 20
+NO_NUMBER = "—"
+
+
+@dataclass(frozen=True)
+class LookUp:
+    """A table whose first column holds the rows' headings. `across` stands over the other columns."""
+
+    question: str
+    title: str
+    notes: Sequence[str]
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    across: str = ""
+
+
+def payment_tables(study: Study, arm: str, words: Words) -> list[LookUp]:
+    """A table for each paid question, and one for each kind of dice that is read as one number."""
+    payment, tables, grids = study.payment, [], dict[Device, LookUp]()
+    for question in paid_beliefs(study, arm):
+        assert payment is not None
+        tables.append(_cash(question, words) if question.is_cash else _lottery(question, payment, words))
+        device = question.device(payment)
+        if device.reading == "tens and units" and not question.is_cash:
+            grids[device] = _dice_grid(device, device_rules(question, payment, words), words)
+    return [*tables, *grids.values()]
+
+
+def _cash(question: Belief, words: Words) -> LookUp:
+    title, known = words.text(question.text), question.known_outcome
+    outcomes = dict(zip(outcome_names(question, words), (Outcome(1, ""), Outcome(0, "")), strict=True))
+    columns = list(outcomes.items())
+    if isinstance(question, Rate):
+        if known is None or known.is_void:
+            return LookUp(question.id, title, [words("paper.from_office")])
+        columns = [(known.text, known)]
+    rows = [
+        [
+            str(report),
+            *(words.money(question.chance(report, o) * Fraction(question.stake)) for _, o in columns),
+        ]
+        for report in range(question.steps + 1)
+    ]
+    header = [words("paper.answer"), *(name for name, _ in columns)]
+    return LookUp(question.id, title, [words("incentives.table_cash")], header, rows)
+
+
+def _lottery(question: Belief, payment: Payment, words: Words) -> LookUp:
+    device, title = question.device(payment), words.text(question.text)
+    key = "paper.either_die" if device.reading == "two dice" else "paper.numbers_win"
+    notes = [words(key, prize=words.money(question.stake))]
+    notes += [words("paper.see_dice", title=words("paper.dice_number"))] * (
+        device.reading == "tens and units"
+    )
+    if isinstance(question, Distribution) and not question.distribution_rule.ordered:
+        on_result = words("paper.on_result")
+        if question.beans > MOST_LISTED_BEANS:
+            header = [on_result, words("paper.last_winner", low=device.lowest)]
+            return LookUp(
+                question.id, title, [*notes, words("paper.squares")], header, _sums(question, device)
+            )
+        header = [words("paper.piles"), *map(str, range(question.beans + 1))]
+        return LookUp(question.id, title, notes, header, _patterns(question, device), on_result)
+    header = [words("paper.answer"), *outcome_names(question, words)]
+    if isinstance(question, Distribution):
+        header = [words(f"paper.{key}") for key in ("before_line", "result_before", "result_after")]
+    rows = [
+        [
+            str(report),
+            *(_winners(device, _event_bet(question, report, happened)) for happened in (True, False)),
+        ]
+        for report in range(question.steps + 1)
+    ]
+    return LookUp(question.id, title, notes, header, rows)
+
+
+def _event_bet(question: Belief, report: int, happened: bool) -> Bet:
+    """The bet on an event, on one member of a group, or on a result before the line that was picked."""
+    if isinstance(question, Probability):
+        return question.event_bet(report, happened)
+    outcome = Outcome(0 if happened else 1, "")
+    return question.bet([report, question.steps - report], outcome, lambda name, faces: 1, by_hand=True)
+
+
+def _winners(device: Device, bet: Bet) -> str:
+    """The winning numbers or, for two dice of which either can win, the winning faces."""
+    winning: Sequence[int] = range(device.lowest, device.lowest + int(bet.chance * device.cases))
+    if device.reading == "two dice":
+        winning = [
+            face for face in range(device.lowest, device.highest + 1) if device.wins(bet, (face, face))
+        ]
+    return f"{winning[0]}–{winning[-1]}" if len(winning) > 1 else str(winning[0]) if winning else NO_NUMBER
+
+
+def _patterns(question: Distribution, device: Device) -> list[list[str]]:
+    """The quadratic rule cares only for the sizes of the piles, and for which of them is on the result."""
+    rows = []
+    for piles in _partitions(question.beans, len(question.bins), question.beans):
+        beans = [*piles, *[0] * (len(question.bins) - len(piles))]
+        cells = (
+            _winners(device, Bet(question.chance(beans, Outcome(beans.index(size), ""))))
+            if size in beans
+            else ""
+            for size in range(question.beans + 1)
+        )
+        rows.append([" + ".join(map(str, piles)), *cells])
+    return rows
+
+
+def _partitions(beans: int, most_piles: int, largest: int) -> Iterator[tuple[int, ...]]:
+    if not beans:
+        yield ()
+    for first in range(min(beans, largest) if most_piles else 0, 0, -1):
+        yield from ((first, *rest) for rest in _partitions(beans - first, most_piles - 1, first))
+
+
+def _sums(question: Distribution, device: Device) -> list[list[str]]:
+    """With n beans, the chance is (A − S) / 2n², where A follows from the beans on the result alone."""
+    beans, rows = question.beans, []
+    times = device.cases // beans**2
+    ending = f" × {times}" * (times > 1) + " − 1" * (device.lowest == 0)
+    for size in range(beans + 1):
+        piles = [size, beans - size]
+        first = 2 * beans**2 * question.chance(piles, Outcome(0, "")) + sum(pile**2 for pile in piles)
+        rows.append([str(size), f"({first} − S) ÷ 2{ending}"])
+    return rows
+
+
+def _dice_grid(device: Device, rules: list[str], words: Words) -> LookUp:
+    title, faces = words("paper.dice_number"), range(device.lowest, device.highest + 1)
+    if device.faces > LARGEST_GRID:
+        return LookUp("", title, rules)
+    rows = [
+        [str(first), *(str((first - device.lowest) * device.faces + second) for second in faces)]
+        for first in faces
+    ]
+    return LookUp("", title, [], [words("paper.box_die1"), *map(str, faces)], rows, words("paper.box_die2"))

@@ -1,0 +1,166 @@
+"""The enumerator's script: what to say and what to do, from the first page to the payment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import Literal
+
+from beliefkit.core.numbers import plain
+from beliefkit.platforms import by_hand
+from beliefkit.platforms.paper.asking import asked_outcomes
+from beliefkit.study import Study
+from beliefkit.study import questions as kinds
+from beliefkit.study.explanations import PaymentTable, chance_table, explain, question_notes
+from beliefkit.study.wording import Words
+
+
+@dataclass(frozen=True)
+class Line:
+    """Words to say, a note of what to do, a heading, or an option, which may be the right one."""
+
+    kind: Literal["say", "do", "heading", "option", "right"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One page of the study. `name` is its name on the record sheet; `table` is shown to the respondent."""
+
+    name: str
+    lines: Sequence[Line]
+    table: PaymentTable | None = None
+
+
+def _say(*texts: str) -> list[Line]:
+    return [Line("say", part) for text in texts for part in text.split("\n\n") if part.strip()]
+
+
+def _do(*texts: str) -> list[Line]:
+    return [Line("do", "\n".join(texts))] if texts else []
+
+
+def interview(study: Study, arm: str, words: Words) -> list[Step]:
+    """The first visit."""
+    steps = []
+    for page in study.pages(arm):
+        lines = [Line("heading", words.text(page.title))] if page.title else []
+        lines += _say(words.text(page.text), words.text(page.help))
+        lines += _say("\n".join(question_notes(study, arm, page, words)))
+        lines += _asking(page, study, arm, words)
+        lines += _do(words("paper.optional")) if page.takes_answer and not page.required else []
+        disclosed = study.disclosure(arm) == "chances"
+        table = chance_table(page, words) if isinstance(page, kinds.Scored) and disclosed else None
+        steps.append(
+            Step(page.id if page.takes_answer or isinstance(page, kinds.Check) else "", lines, table)
+        )
+    closing = _do(words("paper.final"))
+    if by_hand.pays_later(study):
+        closing += _say(words("field.later"))
+    elif by_hand.paid_beliefs(study, arm):
+        return [*steps, Step("", closing), *payment_steps(study, arm, words)]
+    if study.payment and study.payment.fee:
+        closing += _do(words("field.hand_over", amount=words.money(study.payment.fee)))
+    return [*steps, Step("", closing + _say(words("field.thanks")))]
+
+
+def second_visit(study: Study, arm: str, words: Words) -> list[Step]:
+    """The outcomes and, if it waited for them, the draw."""
+    if_void = _say(words(f"incentives.void_{study.payment.if_void}")) if study.payment else []
+    steps = [Step("", _do(words("paper.results_first"), words("paper.no_result")) + if_void)]
+    for question in asked_outcomes(study, arm):
+        lines = _say(f"{words('field.we_asked')} {words.text(question.text)}", words("field.what_happened"))
+        source = _do(words("field.source", source=words.text(question.source))) if question.source else []
+        steps.append(Step(f"{question.id}_outcome", lines + source))
+    if by_hand.pays_later(study):
+        return steps + payment_steps(study, arm, words)
+    return [*steps, Step("", _say(words("field.thanks")))]
+
+
+def payment_steps(study: Study, arm: str, words: Words) -> list[Step]:
+    """Pick the question, play it, and pay."""
+    assert study.payment is not None
+    draws, paid = list(by_hand.draws_of(study, arm)), by_hand.paid_beliefs(study, arm)
+
+    def instructions(question: str) -> list[str]:
+        own = (draw for draw in draws if draw.question == question)
+        return [line for draw in own for line in by_hand.draw_instruction(study, arm, draw, words)]
+
+    picking = instructions("")
+    rules = [words("paper.only_picked")] * bool(picking) + [words("paper.no_draw")]
+    opening = [Line("heading", words("paper.draw")), *_do(*picking), *_do(" ".join(rules))]
+    steps = [Step(by_hand.PAID_QUESTION if picking else "", opening)]
+    for number, question in enumerate(paid, 1):
+        lines = _say(f"{number}. " * bool(picking) + words.text(question.text))
+        from_office = by_hand.waits_for_outcome(question) and question not in asked_outcomes(study, arm)
+        notes = [words("paper.from_office")] * from_office + instructions(question.id)
+        steps.append(Step(question.id, lines + _do(*notes, words("paper.look_up"))))
+    paying = _do(words("paper.pay_all_owed", fee=words.money(study.payment.fee)))
+    return [*steps, Step("paid", paying + _say(words("field.thanks")))]
+
+
+@singledispatch
+def _asking(page: kinds.Question, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    """What follows a page's own text."""
+    yield from ()
+
+
+@_asking.register
+def _(page: kinds.Incentives, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    explanation = explain(study, arm, words, by_hand=True)
+    yield from [Line("heading", explanation.title), *_say(*explanation.paragraphs)]
+    if explanation.example:
+        yield from [Line("heading", explanation.example_title), *_say(*explanation.example)]
+
+
+@_asking.register
+def _(page: kinds.Consent, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    yield from _do(f"{words('field.consent')} {words('paper.if_no')}")
+
+
+@_asking.register
+def _(page: kinds.Check, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    yield Line("heading", words("paper.check"))
+    yield from _do(words("field.no_help"), words("paper.check_how", attempts=page.attempts))
+    for item in page.items(study, arm, words):
+        yield from _say(item.text)
+        yield from (
+            Line("right" if n == item.right else "option", text) for n, text in enumerate(item.options)
+        )
+        yield from _do(f"{words('paper.if_wrong')} {item.feedback or words('field.wrong')}")
+    yield from _do(words(f"paper.failed_{page.on_failure}"))
+
+
+@_asking.register
+def _(page: kinds.Probability, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    yes, no = by_hand.outcome_names(page, words)
+    key = "field.ask_rate" if isinstance(page, kinds.Rate) else "field.ask_report"
+    yield from _say(words(key, scale=page.scale, yes=yes, no=no))
+    if aid := {"beans": "paper.use_board", "wheel": "paper.use_wheel"}.get(page.input):
+        yield from _do(words(aid, beans=page.scale, yes=yes))
+
+
+@_asking.register
+def _(page: kinds.Distribution, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    yield from _say(words("field.ask_beans", beans=page.beans))
+    yield from _do(words("paper.write_beans", beans=page.beans))
+
+
+@_asking.register
+def _(page: kinds.Choice, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    yield from (Line("option", words.text(option.label)) for option in page.options)
+    yield from _do(words("paper.several")) if page.multiple else ()
+
+
+@_asking.register
+def _(page: kinds.Likert, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    for point, label in enumerate(page.point_labels, 1):
+        yield Line("option", f"{point} {words.text(label)}".strip())
+
+
+@_asking.register
+def _(page: kinds.Number, study: Study, arm: str, words: Words) -> Iterator[Line]:
+    limits = {"field.lowest": page.min, "field.highest": page.max}
+    notes = [words("field.unit", unit=words.text(page.unit))] if page.unit else []
+    notes += [words("field.whole")] * page.whole
+    notes += [words(key, limit=plain(limit)) for key, limit in limits.items() if limit is not None]
+    yield from _do(" ".join(notes)) if notes else ()

@@ -1,0 +1,121 @@
+"""The record sheets. Each box is one column of the table that `import` reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from beliefkit.platforms import by_hand
+from beliefkit.platforms.paper.asking import asked_outcomes
+from beliefkit.study import Study
+from beliefkit.study import questions as kinds
+from beliefkit.study.wording import Words
+
+SHEET = "paper_sheet"
+"""The column by which `import` knows that a table was typed in from paper."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """A place to write in, or `options` to tick: each is the value to type and its label."""
+
+    column: str
+    label: str = ""
+    options: Sequence[tuple[str, str]] = ()
+    size: Literal["small", "medium", "large"] = "small"
+    filled: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """The boxes of one question. On a second visit, `question` is the one whose answer belongs here."""
+
+    title: str
+    boxes: Sequence[Box]
+    question: str = ""
+    notes: Sequence[str] = ()
+
+
+def columns(rows: Sequence[Row]) -> list[str]:
+    return [box.column for row in rows for box in row.boxes]
+
+
+def first_sheet(study: Study, arm: str, words: Words) -> list[Row]:
+    """The answers and, where the lottery is played at once, its draws."""
+    known = [Box("language", words("field.language"), filled=words.language)] * (len(study.languages) > 1)
+    known += [Box("arm", words("paper.arm"), filled=arm)] * bool(study.arms)
+    rows = [Row("", [*_about(words), *known])]
+    for page in study.pages(arm):
+        if boxes := list(_answer_boxes(page, words)):
+            title = words.text(page.title or page.text) or words("paper.check")
+            rows.append(Row(words("field.consent") if isinstance(page, kinds.Consent) else title, boxes))
+    if not by_hand.pays_later(study):
+        rows += _draw_rows(study, arm, words)
+    finished = Box("finished_at", words("paper.finished"), size="medium")
+    return [*rows, Row("", [finished, *[_paid(words)] * bool(study.payment)])]
+
+
+def second_sheet(study: Study, arm: str, words: Words) -> list[Row]:
+    """The respondent's own outcomes and, where the lottery waited for them, its draws."""
+    rows = [Row("", _about(words))]
+    rows += [Row(words.text(q.text), [_outcome_box(q, words)], q.id) for q in asked_outcomes(study, arm)]
+    if by_hand.pays_later(study):
+        rows += [*_draw_rows(study, arm, words), Row("", [_paid(words)])]
+    return rows
+
+
+def _about(words: Words) -> list[Box]:
+    return [
+        Box("respondent", words("field.respondent"), size="medium"),
+        Box("enumerator", words("field.enumerator"), size="medium"),
+        Box("started_at", words("paper.started"), size="medium"),
+        Box(SHEET, words("paper.sheet")),
+    ]
+
+
+def _paid(words: Words) -> Box:
+    return Box("paid", words("field.paid"), size="medium")
+
+
+def _answer_boxes(page: kinds.Question, words: Words) -> Iterator[Box]:
+    yes_or_no = [("1", words("field.yes")), ("0", words("field.no"))]
+    match page:
+        case kinds.Check():
+            yield Box(f"{page.id}_attempts", words("paper.attempts"))
+            yield Box(f"{page.id}_passed", words("paper.passed"), yes_or_no)
+        case kinds.Consent():
+            yield Box(page.id, options=yes_or_no)
+        case kinds.Distribution():
+            yield from map(Box, page.columns(), page.bin_labels(words))
+        case kinds.Probability():
+            yield Box(page.id, f"0–{page.scale}")
+        case kinds.Choice():
+            yield Box(page.id, options=[(option.value, words.text(option.label)) for option in page.options])
+        case kinds.Likert():
+            yield Box(page.id, options=[(str(n), words.text(t)) for n, t in enumerate(page.point_labels, 1)])
+        case kinds.Number():
+            yield Box(page.id, words.text(page.unit), size="medium")
+        case _:
+            yield from (Box(column, size="large") for column in page.columns())
+
+
+def _outcome_box(question: kinds.Belief, words: Words) -> Box:
+    column, names = f"{question.id}_outcome", by_hand.outcome_names(question, words)
+    if not isinstance(question, kinds.Distribution):
+        return Box(column, words("field.what_happened"), list(zip(("1", "0"), names, strict=True)))
+    if question.categories:
+        return Box(column, words("field.what_happened"), list(zip(question.bins.labels, names, strict=True)))
+    unit = words("field.unit", unit=words.text(question.unit)) if question.unit else ""
+    return Box(column, f"{words('field.what_happened')} {unit}".strip(), size="medium")
+
+
+def _draw_rows(study: Study, arm: str, words: Words) -> Iterator[Row]:
+    draws, paid = list(by_hand.draws_of(study, arm)), by_hand.paid_beliefs(study, arm)
+    picking = any(draw.kind == "question" for draw in draws)
+    if picking:
+        options = [(str(number), question.id) for number, question in enumerate(paid, 1)]
+        yield Row(words("field.paid_question"), [Box(by_hand.PAID_QUESTION, options=options)])
+    for number, question in enumerate(paid, 1):
+        own = (draw for draw in draws if draw.question == question.id)
+        boxes = [Box(draw.name, words(f"paper.box_{draw.kind}")) for draw in own]
+        title = f"{number}. " * picking + words.text(question.text)
+        yield Row(title, boxes, question.id)

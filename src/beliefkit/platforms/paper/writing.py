@@ -1,0 +1,78 @@
+"""Put the kit together: a page to print for each language and arm, the tables to type into, and the steps."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from beliefkit.platforms.contract import ExportOptions
+from beliefkit.platforms.paper import aids, script
+from beliefkit.platforms.paper.asking import has_second_visit, on_paper
+from beliefkit.platforms.paper.follow_up import visits
+from beliefkit.platforms.paper.payment_tables import payment_tables
+from beliefkit.platforms.paper.sheets import Row, columns, first_sheet, second_sheet
+from beliefkit.study import Study
+from beliefkit.study.wording import Words
+from beliefkit.tables import write_table
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("beliefkit.platforms.paper"),
+    autoescape=select_autoescape(["html"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def write(study: Study, folder: Path, options: ExportOptions) -> None:
+    """Write the kit or, with `follow_up`, each respondent's sheet for the second visit."""
+    printed = on_paper(study)
+    waiting = visits(study, options.db) if options.follow_up else []
+    for language in study.languages:
+        words = printed.words(language)
+        if own := [visit for visit in waiting if visit.language == language]:
+            _render(
+                "visits.html", folder / f"second_visit.{language}.html", study=study, words=words, visits=own
+            )
+        for arm in () if options.follow_up else study.arm_ids:
+            _write_kit(printed, arm, words, folder / ".".join(filter(None, ["kit", arm, language, "html"])))
+    if not options.follow_up:
+        _write_entry_table(printed, first_sheet, folder / "record.csv")
+    if later := has_second_visit(printed):
+        _write_entry_table(
+            printed, second_sheet, folder / "second_visit.csv", [v.respondent for v in waiting]
+        )
+    _render("README.md.jinja", folder / "README.md", study=study, later=later, follow_up=options.follow_up)
+
+
+def _write_kit(study: Study, arm: str, words: Words, path: Path) -> None:
+    later = has_second_visit(study)
+    _render(
+        "kit.html",
+        path,
+        study=study,
+        arm=arm,
+        words=words,
+        interview=script.interview(study, arm, words),
+        second_visit=script.second_visit(study, arm, words) if later else [],
+        tables=payment_tables(study, arm, words),
+        boards=aids.boards(study, arm, words),
+        wheels=aids.wheels(study, arm),
+        cards=aids.cards(study, arm),
+        spinners=aids.spinners(study, arm),
+        first_sheet=first_sheet(study, arm, words),
+        second_sheet=second_sheet(study, arm, words) if later else [],
+    )
+
+
+def _write_entry_table(
+    study: Study, sheet: Callable[[Study, str, Words], list[Row]], path: Path, respondents: Sequence[str] = ()
+) -> None:
+    names = dict.fromkeys(name for arm in study.arm_ids for name in columns(sheet(study, arm, study.words())))
+    write_table(pd.DataFrame({"respondent": list(respondents)}).reindex(columns=list(names)), path)
+
+
+def _render(template: str, path: Path, **values: object) -> None:
+    path.write_text(_TEMPLATES.get_template(template).render(values), encoding="utf-8")
