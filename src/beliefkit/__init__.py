@@ -1,5 +1,8 @@
-"""Ask for beliefs, pay for them truthfully, and analyse them."""
+"""Ask for beliefs, pay for them truthfully, and analyse them.
 
-from beliefkit.version import __version__
+`__init__.pyi` lists the public names. Each is imported when it is first used, so that commands start quickly.
+"""
 
-__all__ = ["__version__"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

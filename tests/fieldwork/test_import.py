@@ -168,3 +168,7 @@ def test_a_correction_does_not_reopen_a_question(desk):
     between = datetime.now(UTC).isoformat()
     study.run("resolve", "rain=yes")
     assert "is resolved" in study.load(f"respondent,rain,finished_at\nb,10,{between}\n", code=2).err
+
+
+def test_a_row_of_totals_is_not_paid_as_a_respondent(desk):
+    assert "row 4" in desk(PAYMENT, RAIN).load("respondent,rain\na,7\nb,2\nTotal,9\n", code=2).err

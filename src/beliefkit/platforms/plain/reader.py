@@ -12,6 +12,8 @@ from beliefkit.study import Study
 from beliefkit.study.questions import Drawn, Scored
 from beliefkit.tables import Table
 
+_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "mean", "average"}
+
 
 def read_plain(upload: Upload) -> Reading:
     """The submissions of a plain table."""
@@ -37,6 +39,10 @@ def read_plain(upload: Upload) -> Reading:
     for number, row in rows:
         place = f"{table.name}, row {number}"
         try:
+            if row["respondent"].casefold().strip(": ") in _SUMMARY_ROWS:
+                raise InputError(
+                    f"{quoted(row['respondent'])} looks like a summary, not a respondent. Remove it."
+                )
             submission = columns.submission(row, place)
         except InputError as error:
             reading.faults.append(f"{place}: {error}")

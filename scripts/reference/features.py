@@ -1,0 +1,87 @@
+"""The smallest study that uses each feature."""
+
+from pathlib import Path
+
+from beliefkit.study import Study
+from beliefkit.study.load import check_source
+from beliefkit.study.questions import QUESTION_TYPES, Binary, Distribution, Rate, choices
+
+_NEEDS = {
+    "binary": 'outcome = "yes"',
+    "distribution": "edges = [0, 5, 10, 15]\noutcome = 7",
+    "rate": 'outcome = "4/10"',
+    "mimic": "target = [0.2, 0.5, 0.3]",
+    "choice": 'options = ["Maize", "Beans"]',
+    "quiz": 'item = [{ text = "1 + 1?", options = [2, 3], answer = 2 }]',
+}
+
+
+def _page(type: str, *keys: str, id: str = "subject", bare: bool = False) -> str:
+    needs = "" if bare else _NEEDS.get(type, "")
+    return "\n".join(
+        ["[[question]]", f'id = "{id}"', f'type = "{type}"', 'text = "A question"', needs, *keys]
+    )
+
+
+def _study(*pages: str, payment: str = "") -> Study:
+    top = f'title = "One feature"\n[payment]\ncurrency = "KES"\nfee = 100\nprize = 200\n{payment}'
+    found = check_source("\n".join([top, *pages, _page("binary", id="rain")]), Path("study.toml"))
+    assert found.study and not found.errors, found.errors
+    return found.study
+
+
+def baseline() -> Study:
+    """A study with one event, which every feature's study adds to."""
+    return _study()
+
+
+def features() -> dict[str, dict[str, Study]]:
+    """A study for each feature, by heading and name."""
+    kinds = {"binary": Binary, "distribution": Distribution, "rate": Rate}
+    about = ('about = "crop"', 'counts = "Maize"')
+    return {
+        "Question types": {f"`{name}`": _study(_page(name)) for name in QUESTION_TYPES},
+        "Inputs": {
+            f"{name}: `{input}`": _study(_page(name, f'input = "{input}"'))
+            for name in ("binary", "distribution")
+            for input in choices(kinds[name], "input")
+        },
+        "Rules": {
+            f"{name}: `{rule}`": _study(_page(name, f'rule = "{rule}"'))
+            for name, kind in kinds.items()
+            for rule in choices(kind, "rule")
+            if not rule.startswith("field-guide")
+        },
+        "Draws": {
+            f'`draw = "{draw}"`': _study(_page("distribution"), payment=f'draw = "{draw}"')
+            for draw in ("digital", "cards", "spinner", "dice")
+        }
+        | {
+            f'`pay = "{pay}"`': _study(_page("distribution"), payment=f'pay = "{pay}"')
+            for pay in ("one", "average", "all")
+        },
+        "Outcomes": {
+            "Known later": _study(_page("binary", bare=True)),
+            "Each respondent's own": _study(_page("binary", "own_outcome = true", bare=True)),
+            "From an urn": _study(_page("binary", "urn = { yes = 3, no = 7 }", bare=True)),
+            "From others' answers": _study(_page("choice", id="crop"), _page("rate", *about, bare=True)),
+        },
+        "Design": {
+            "Open-ended bins": _study(
+                _page("distribution", "edges = [-inf, 0, 5, inf]\noutcome = 7", bare=True)
+            ),
+            "Categories": _study(_page("distribution", 'categories = ["A", "B"]\noutcome = "A"', bare=True)),
+            "Arms": _study(
+                '[[arm]]\nid = "control"\n[[arm]]\nid = "told"', _page("instructions", 'arms = ["told"]')
+            ),
+            "Shuffled order": _study('[shuffle]\namong = [["subject", "rain"]]', _page("binary")),
+            "Two languages": _study(_page("instructions", 'title = { en = "Welcome", sw = "Karibu" }')),
+            "Optional question": _study(_page("binary", "required = false")),
+            "Practice page": _study(_page("binary", "practice = true")),
+            "Time limit": _study(_page("distribution", "time_limit = 30")),
+            "Minimum time": _study(_page("instructions", "min_time = 5")),
+            "Quota": _study("[recruitment]\nquota = 100"),
+            "Device rule": _study('[recruitment]\ndevices = ["computer"]'),
+            "Panel link": _study('[recruitment]\nlink = "panel"\ncompletion_code = "DONE"'),
+        },
+    }
