@@ -14,10 +14,18 @@ _NEEDS = {
     "choice": 'options = ["Maize", "Beans"]',
     "quiz": 'item = [{ text = "1 + 1?", options = [2, 3], answer = 2 }]',
 }
+_WORKS_ANYWHERE = {
+    "binary": 'input = "beans"',
+    "rate": 'input = "beans"',
+    "distribution": 'input = "balls"\nballs = 10',
+}
+"""Inputs that no target changes, so that a row shows its own feature alone."""
 
 
 def _page(type: str, *keys: str, id: str = "subject", bare: bool = False) -> str:
     needs = "" if bare else _NEEDS.get(type, "")
+    if not any(key.startswith("input") for key in keys):
+        keys = (*keys, _WORKS_ANYWHERE.get(type, ""))
     return "\n".join(
         ["[[question]]", f'id = "{id}"', f'type = "{type}"', 'text = "A question"', needs, *keys]
     )
@@ -31,8 +39,8 @@ def _study(*pages: str, payment: str = "") -> Study:
 
 
 def baseline() -> Study:
-    """A study with one event, which every feature's study adds to."""
-    return _study()
+    """A study of two events, for what a target says about any study."""
+    return _study(_page("binary"))
 
 
 def features() -> dict[str, dict[str, Study]]:

@@ -40,8 +40,13 @@ def _result(function: Any) -> type | None:
 def _function(name: str, function: Any) -> Iterator[str]:
     """Types are left to the editor, since their spelling differs between versions of Python."""
     signature = inspect.signature(function)
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    call = f"{name}{signature.replace(parameters=bare, return_annotation=signature.empty)}"
+    bare = [
+        each.replace(annotation=each.empty, default=... if inspect.isroutine(each.default) else each.default)
+        for each in signature.parameters.values()
+    ]
+    call = f"{name}{signature.replace(parameters=bare, return_annotation=signature.empty)}".replace(
+        "Ellipsis", "..."
+    )
     result = _result(function)
     many = get_origin(signature.return_annotation) is list
     returns = "" if result is None else f" -> list[{result.__name__}]" if many else f" -> {result.__name__}"

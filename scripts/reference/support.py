@@ -19,10 +19,11 @@ the real platform."""
 def page() -> Iterator[str]:
     notes: dict[str, int] = {}
     usual = {name: support(baseline(), target, ExportOptions()).changes for name, target in targets().items()}
+    always = {_gist(line) for lines in usual.values() for line in lines}
 
     def cell(study: Study, target: Target) -> str:
         found = support(study, target, ExportOptions())
-        said = found.refusals or [line for line in found.changes if line not in usual[target.name]]
+        said = found.refusals or [line for line in found.changes if _gist(line) not in always]
         numbers = ", ".join(str(notes.setdefault(line, len(notes) + 1)) for line in said)
         return f"{'refused' if found.refusals else 'changed'}<sup>{numbers}</sup>" if said else "✓"
 
@@ -32,4 +33,14 @@ def page() -> Iterator[str]:
             [name, *(cell(study, each) for each in targets().values())] for name, study in studies.items()
         ]
         yield from (f"## {heading}", table(["", *targets()], rows))
+    yield from (
+        "## Any paid study",
+        "The tables leave out what a target says of any study with a known outcome.",
+    )
+    yield table(["Target", "Says"], ((name, line) for name, lines in usual.items() for line in lines))
     yield from ("## What `export` says", "\n".join(f"{number}. {line}" for line, number in notes.items()))
+
+
+def _gist(line: str) -> str:
+    """A message without the place that it names."""
+    return line.partition(": ")[2] or line

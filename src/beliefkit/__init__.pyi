@@ -8,6 +8,7 @@ from .fieldwork.importing import Imported as Imported, Permissions as Permission
 from .fieldwork.simulate import clear_simulated as clear_simulated, simulate as simulate
 from .fieldwork.tidy import StudyData as StudyData, study_data as study_data, write_data as write_data
 from .payments.audit import audit_rule as audit_rule, audit_study as audit_study
+from .payments.audit import played_with as played_with
 from .payments.costs import budget as budget, cost_per_respondent as cost_per_respondent
 from .payments.ledger import PaySummary as PaySummary
 from .payments.pay import pay as pay
