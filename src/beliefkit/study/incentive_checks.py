@@ -88,7 +88,7 @@ def _inexact(question: Belief, payment: Payment) -> str:
 def _other_motives(question: Belief, study: Study, payment: Payment) -> Iterator[str]:
     """Ways to gain that lie outside the rule."""
     void_wins = payment.if_void == "prize"
-    if question.own_outcome:
+    if question.own_outcome if question.controllable is None else question.controllable:
         hiding = " or hiding it, since a void question wins" if void_wins and question.own_outcome else ""
         yield (
             f"a respondent who controls this outcome gains by making the report come true{hiding}. "
