@@ -29,7 +29,10 @@ class Sample(Result):
     statuses: pd.DataFrame
     states: pd.DataFrame
     drop_out: pd.DataFrame
-    ordinary: pd.DataFrame
+    numbers: pd.DataFrame
+    """For each number or rating, its mean in each arm."""
+    choices: pd.DataFrame
+    """For each option, the share of each arm who chose it."""
     attrition: Omnibus
 
     def findings(self) -> list[Finding]:
@@ -90,6 +93,7 @@ def describe_sample(study: Study, respondents: pd.DataFrame, answers: pd.DataFra
     last = answers.sort_values("position").groupby("respondent")["question"].last()
     stops = last.reindex(unfinished).fillna("(none)").value_counts()
     stops = stops.reindex([id for id in ["(none)", *ids] if id in stops.index])
+    kept = respondents[~respondents["status"].isin(LEFT_OUT)]
     return Sample(
         started=len(respondents),
         finished=int(finished.sum()),
@@ -101,7 +105,8 @@ def describe_sample(study: Study, respondents: pd.DataFrame, answers: pd.DataFra
         statuses=statuses,
         states=states.rename_axis(index="question", columns=None).reset_index(),
         drop_out=pd.DataFrame({"last_question": stops.index, "respondents": stops.to_numpy()}),
-        ordinary=_ordinary(study, respondents[~respondents["status"].isin(LEFT_OUT)]),
+        numbers=_means_by_arm(study, kept, _numbers(study, kept)),
+        choices=_means_by_arm(study, kept, _choices(study, kept)),
         attrition=chi_squared(finished, respondents["arm"]) if len(respondents) else Omnibus(),
     )
 
@@ -110,18 +115,22 @@ def _by_arm(study: Study, respondents: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {arm.id: respondents[respondents["arm"] == arm.id] for arm in study.arms} | {EVERYONE: respondents}
 
 
-def _ordinary(study: Study, respondents: pd.DataFrame) -> pd.DataFrame:
-    """For each arm, the mean of each number or rating, and the share who chose each option."""
+def _numbers(study: Study, respondents: pd.DataFrame) -> dict[str, pd.Series]:
+    return {q.id: respondents[q.id].astype(float) for q in study.questions if q.type in ("number", "likert")}
+
+
+def _choices(study: Study, respondents: pd.DataFrame) -> dict[str, pd.Series]:
     measures = {}
-    for question in study.questions:
-        if question.type in ("number", "likert"):
-            measures[f"{question.id}: mean"] = respondents[question.id].astype(float)
-        elif question.type == "choice":
-            given = respondents[question.id].dropna()
-            chosen = (
-                given.str.get_dummies(";") if getattr(question, "multiple", False) else pd.get_dummies(given)
-            )
-            measures |= {f"{question.id}: share {option}": chosen[option].astype(float) for option in chosen}
+    for question in (question for question in study.questions if question.type == "choice"):
+        given = respondents[question.id].dropna()
+        chosen = given.str.get_dummies(";") if getattr(question, "multiple", False) else pd.get_dummies(given)
+        labels = question.value_labels(study.words())
+        for option in chosen:
+            measures[f"{question.id}: {labels.get(option, option)}"] = chosen[option].astype(float)
+    return measures
+
+
+def _means_by_arm(study: Study, respondents: pd.DataFrame, measures: dict[str, pd.Series]) -> pd.DataFrame:
     values = pd.DataFrame(measures, index=respondents.index).dropna(axis="columns", how="all")
     means = {arm: values.loc[people.index].mean() for arm, people in _by_arm(study, respondents).items()}
-    return pd.DataFrame({"n": values.count(), **means}).rename_axis("measure").reset_index()
+    return pd.DataFrame({"n": values.count(), **means}).rename_axis("question").reset_index()

@@ -10,6 +10,7 @@ from beliefkit.analysis.distributions.study import analyze_study_distributions
 from beliefkit.analysis.events.lotteries import StudyPayments, check_study_payments
 from beliefkit.analysis.events.regression import checked_errors
 from beliefkit.analysis.events.study import StudyEvents, analyze_study_events
+from beliefkit.analysis.field_checks import FieldChecks, field_checks
 from beliefkit.analysis.mimic import MimicAnalysis, analyze_mimic, from_tidy
 from beliefkit.analysis.mimic.summary import NobodyToAnalyse
 from beliefkit.analysis.result import Finding, Progress, Result, no_progress
@@ -35,9 +36,10 @@ class StudyAnalysis(Result):
     no_mimic: str
     """Why a study with mimic questions has no analysis of them yet."""
     payments: StudyPayments | None
+    field_checks: FieldChecks | None
 
     def findings(self) -> list[Finding]:
-        parts = (self.sample, self.mimic, self.events, self.distributions, self.payments)
+        parts = (self.sample, self.mimic, self.events, self.distributions, self.payments, self.field_checks)
         return [finding for part in parts if part for finding in part.findings()]
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -85,7 +87,9 @@ def analyze_study(
     payments = None
     if study.payment:
         payments = check_study_payments(study, data.payments, data.lotteries, data.answers)
-    return StudyAnalysis(sample.simulated > 0, sample, events, distributions, mimic, no_mimic, payments)
+    checks = field_checks(study, data)
+    simulated = sample.simulated > 0
+    return StudyAnalysis(simulated, sample, events, distributions, mimic, no_mimic, payments, checks)
 
 
 def _only(data: StudyData, respondents: pd.DataFrame) -> StudyData:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
+
 from beliefkit.analysis.events.lotteries import MONEY, StudyPayments
 from beliefkit.analysis.result import Progress, figure, no_progress, percent
 from beliefkit.analysis.sample import Sample
@@ -12,7 +14,9 @@ from beliefkit.fieldwork.tidy import study_data
 from beliefkit.reports.distributions import distribution_sections
 from beliefkit.reports.document import Finding, Report, Section, Table
 from beliefkit.reports.events import methods
+from beliefkit.reports.events.sections import decision_section
 from beliefkit.reports.events.study import event_sections
+from beliefkit.reports.field_checks import field_check_sections
 from beliefkit.reports.mimic import mimic_sections
 from beliefkit.reports.tables import LONG_TABLE, result_table
 from beliefkit.store.database import DatabaseSource
@@ -86,25 +90,32 @@ def _sections(study: Study, result: StudyAnalysis) -> list[Section]:
         texts = {question.id: words.text(question.text) for question in asked}
         units = {question.id: words.text(getattr(question, "unit", None)) for question in asked}
         sections += distribution_sections(result.distributions, texts, units)
+    if result.events.decision:
+        sections.append(decision_section(result.events.decision))
     if result.payments:
         sections.append(_payments_section(result.payments))
-    return sections
+    return sections + field_check_sections(result.field_checks)
 
 
 def _sample_section(sample: Sample) -> Section:
-    ordinary = sample.ordinary.rename(columns={"measure": "Measure"})  # Arms keep their own spelling.
     caption = "Answers to each question. Only those answered are analysed."
     tables = [
         result_table("sample", "Respondents, by how far they got.", sample.statuses, summary=True),
         result_table("answers", caption, sample.states, folded=len(sample.states) > LONG_TABLE),
         result_table("drop-out", "Where the unfinished stopped.", sample.drop_out),
-        Table("other-questions", "Answers to the ordinary questions.", ordinary),
+        _by_arm("numbers", "The mean of each number and rating.", sample.numbers, 2),
+        _by_arm("choices", "The share who chose each option.", sample.choices, "%"),
     ]
     tiles = [("Respondents", f"{sample.started:,}"), ("Finished", percent(sample.finished / sample.started))]
     if sample.median_minutes > 0:
         tiles.append(("Median minutes", figure(sample.median_minutes, 1)))
     blocks = [table for table in tables if len(table.frame)]
     return Section("Sample", sample.findings(), blocks, figures_at_a_glance=tiles)
+
+
+def _by_arm(name: str, caption: str, frame: pd.DataFrame, form: int | str) -> Table:
+    arms = {arm: arm for arm in frame.columns[2:]}  # Arms keep their own spelling.
+    return result_table(name, caption, frame, headings=arms, formats=dict.fromkeys(arms, form))
 
 
 def _payments_section(payments: StudyPayments) -> Section:

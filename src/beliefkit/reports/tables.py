@@ -63,7 +63,8 @@ def comparisons_table(name: str, caption: str, pairs: pd.DataFrame, note: str) -
     if pairs["note"].any():
         columns.append("note")
     frame = filled(pairs.assign(groups=pairs["first"] + " − " + pairs["second"]), columns)
-    return [result_table(name, caption, frame, note, folded=len(frame) > LONG_TABLE)]
+    folded = len(frame) > LONG_TABLE or bool(pairs["p"].isna().all())
+    return [result_table(name, caption, frame, note, folded=folded)]
 
 
 def welch_note(pairs: pd.DataFrame) -> str:

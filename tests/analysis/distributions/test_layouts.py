@@ -29,7 +29,7 @@ def test_each_answer_is_divided_by_its_own_total_and_all_zero_is_untouched():
     assert answers.probabilities[0].tolist() == [0.2, 0.5, 0.3]
 
 
-@pytest.mark.parametrize("bins", [[1, 2, 3], [0, 1, 2], [5, 15, 100], ["0 to 10", "10 TO 20", "20 to 40"]])
+@pytest.mark.parametrize("bins", [[1, 2, 3], [0, 1, 2], [5, 15, 25], ["0 to 10", "10 TO 20", "20 to 40"]])
 def test_a_shuffled_long_table_gives_the_same_answers_however_its_bins_are_written(bins):
     answers = long(LONG.assign(bin=np.array(bins)[LONG["bin"] - 1]).sample(frac=1, random_state=1))
     assert answers.weights[np.argsort(answers.respondents)].tolist() == WIDE[COLUMNS].to_numpy().tolist()

@@ -37,6 +37,8 @@ class Decision(Result):
 
     def findings(self) -> list[Finding]:
         found = [Finding(self._reading(name)) for name in self.beliefs]
+        if any(self.terms[name].p < ALPHA for name in self.beliefs):
+            found[-1] = Finding(f"{found[-1].text} This shows an association, not a causal effect.")
         if self.terms and not found:
             found = [Finding(f"{self.outcome} was regressed on {count(self.n, 'row')}; see the table.")]
         return found + [Finding(note, warning=True) for note in self.notes]
@@ -51,7 +53,7 @@ class Decision(Result):
             size += ", where the terms it is crossed with are 0"
         return (
             f"{name} {verdict} {self.outcome}. {size} (95% interval {term.low:.3g} to {term.high:.3g}, "
-            f"{p_value(term.p)}). This is an association, not a causal effect."
+            f"{p_value(term.p)})."
         ).replace(" -", " −")
 
     def tables(self) -> dict[str, pd.DataFrame]:

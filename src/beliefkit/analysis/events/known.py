@@ -58,7 +58,7 @@ class RateAnalysis(Result):
 
     def findings(self) -> list[Finding]:
         bias = self.bias
-        text = "The true rate is not known yet."
+        text = "The true rate is not known until it is recorded with beliefkit resolve."
         if bias.n:
             lean = bias.against(0, "underestimate it", "show no clear bias", "overestimate it")
             span = interval(100 * bias.low, 100 * bias.high, 1)

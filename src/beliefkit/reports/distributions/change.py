@@ -23,7 +23,7 @@ _UPDATING_GROUPS = 5
 
 def change_section(change: Change, unit: str = "") -> Section:
     """The figures and tables of one change."""
-    title = f"Change from {change.before} to {change.after}"
+    title = f"Change from {'question ' if change.before.isdigit() else ''}{change.before} to {change.after}"
     if not len(change.people):
         return Section(title, change_findings(change))
     stem = f"{change.before}-to-{change.after}"

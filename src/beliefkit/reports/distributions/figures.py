@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MOST_PANELS = 12
 _MOST_TICKS = 10
+_MOST_BARS = 25
 
 
 def pools_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
@@ -52,22 +53,35 @@ def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure
     rows = summary.answers.dropna(subset="mean")
     samples = [(key, part["mean"]) for key, part in rows.groupby("group", observed=True)][:MOST_PANELS]
 
-    def draw(canvas: "Canvas") -> None:
-        axes = canvas.subplots()
+    label = with_unit("Mean of an answer", unit)
+
+    def histogram(axes: "Axes") -> None:
+        shares = np.full(len(rows), 1 / len(rows))
+        bars = min(_MOST_BARS, math.ceil(math.sqrt(len(rows))) + 1)
+        axes.hist(rows["mean"].round(9), bars, weights=shares, color=TEAL, rwidth=0.9)
+        axes.set(xlabel=label, ylabel="Share of answers")
+        percent_axis(axes.yaxis)
+
+    def boxes(axes: "Axes") -> None:
         for place, (_, means) in enumerate(samples):
             low, lower, median, upper, high = means.quantile([0.05, 0.25, 0.5, 0.75, 0.95])
             axes.plot([low, high], [place] * 2, color=colour(place), linewidth=1)
             axes.barh(place, upper - lower, 0.3, lower, color=colour(place), zorder=2)
             axes.plot(median, place, "o", color="white", markeredgecolor=colour(place), zorder=3)
-        group_axis(axes, [str(key) for key, _ in samples], with_unit("Mean of an answer", unit))
+        group_axis(axes, [str(key) for key, _ in samples], label)
         axes.use_sticky_edges = False
+
+    def draw(canvas: "Canvas") -> None:
+        axes = canvas.subplots()
+        (histogram if len(samples) == 1 else boxes)(axes)
         if summary.outcome is not None:
             axes.axvline(summary.outcome, color=INK, linewidth=1.2, label="Outcome")
             legend_below(canvas, axes)
 
+    if len(samples) == 1:
+        return Figure(name, "Disagreement: the distribution of the answers' means.", draw, HALF)
     caption = "Disagreement: the median, middle half and 5th to 95th percentiles of the answers' means."
-    # With one group it stands beside the pools; with more, the pools fill the row above.
-    return Figure(name, caption, draw, HALF if len(samples) == 1 else (WIDE[0], 1.2 + 0.35 * len(samples)))
+    return Figure(name, caption, draw, (WIDE[0], 1.2 + 0.35 * len(samples)))
 
 
 def scores_figure(name: str, summary: QuestionSummary) -> Figure:

@@ -74,7 +74,7 @@ def isotonic_reliability(name: str, diagram: Reliability) -> Figure:
         legend_below(canvas, axes)
 
     band = {
-        "consistency": "If reports were calibrated, the curve would lie in the band at 95% of reports.",
+        "consistency": "The band is where it would lie, 95% of the time, if reports were calibrated.",
         "confidence": "The band is a pointwise 95% interval for the curve, from resampling clusters.",
     }[diagram.band]
     return Figure(

@@ -1,5 +1,6 @@
 """The sections of the report on reported probabilities."""
 
+import math
 from dataclasses import asdict
 
 import pandas as pd
@@ -17,6 +18,7 @@ from beliefkit.reports.events import figures, methods
 from beliefkit.reports.tables import comparisons_table, result_table
 
 MOST_PLOTTED_GROUPS = 30
+MOST_DECIMALS = 5
 _SPREAD_HEADINGS = {
     "even_share": "If spread evenly",
     "expected_share": "At a neighbour",
@@ -148,8 +150,13 @@ def decision_section(model: Decision) -> Section:
         f"{describe_errors(model.errors, model.clusters)}; n = {model.n:,}, with {model.left_out:,} left "
         f"out for blank cells; R² = {figure(model.r_squared)}."
     )
-    blocks: list[Block] = [
-        result_table("decision", f"Least-squares regression of {model.outcome}.", frame, note, summary=True)
+    # Two digits of the smallest standard error, or else each number in its own way.
+    errors = [term.se for term in model.terms.values() if term.se > 0]
+    digits = max(3, 1 - math.floor(math.log10(min(errors, default=1))))
+    formats = dict.fromkeys(["coef", "se", "low", "high"], digits) if digits <= MOST_DECIMALS else {}
+    caption = f"Least-squares regression of {model.outcome}."
+    blocks = [
+        result_table("decision", caption, frame, note, formats=formats, summary=True)
         for frame in model.tables().values()
     ]
     return Section("Decision", model.findings(), blocks, [methods.DECISION, methods.ERRORS], model.formula)

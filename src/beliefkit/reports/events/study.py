@@ -11,7 +11,7 @@ from beliefkit.analysis.events.known import Misreports, RateAnalysis
 from beliefkit.analysis.events.study import FEWEST_EVENTS, StudyEvents
 from beliefkit.analysis.result import Finding, percent
 from beliefkit.errors import count
-from beliefkit.reports.document import Figure, Section, Table
+from beliefkit.reports.document import Section, Table
 from beliefkit.reports.events import methods
 from beliefkit.reports.events import sections as events
 from beliefkit.reports.tables import result_table
@@ -21,7 +21,7 @@ MOST_SECTIONS = 24
 
 
 def event_sections(study: Study, result: StudyEvents) -> list[Section]:
-    """A section for each question, then pooled calibration, known chances, the decision and order effects."""
+    """A section for each question, then pooled calibration, known chances and order effects."""
     sections = [_overview(result)] if len(result.questions) > 1 else []
     for id, analysis in list(result.questions.items())[:MOST_SECTIONS]:
         question = study.question(id)
@@ -39,8 +39,6 @@ def event_sections(study: Study, result: StudyEvents) -> list[Section]:
         sections.append(replace(pooled, subtitle=f"Across {', '.join(result.pooled_questions)}"))
     if result.misreports:
         sections.append(_misreports(result.misreports))
-    if result.decision:
-        sections.append(events.decision_section(result.decision))
     if result.order:
         shown = list(result.order.items())[:MOST_SECTIONS]
         sections.append(
@@ -52,7 +50,7 @@ def event_sections(study: Study, result: StudyEvents) -> list[Section]:
 
 
 def _joined(title: str, parts: Sequence[Section], more_methods: Sequence[str] = ()) -> Section:
-    """Several sections as one, with their figures side by side above their tables."""
+    """Several sections as one, whose tables are too many for a terminal."""
     blocks = [
         replace(block, summary=False) if isinstance(block, Table) else block
         for part in parts
@@ -61,7 +59,7 @@ def _joined(title: str, parts: Sequence[Section], more_methods: Sequence[str] = 
     return Section(
         title,
         [finding for part in parts for finding in part.findings],
-        sorted(blocks, key=lambda block: not isinstance(block, Figure)),
+        blocks,
         [*(text for part in parts for text in part.methods), *more_methods],
     )
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from beliefkit.analysis.comparisons import TOO_FEW
 from beliefkit.analysis.mimic import MimicAnalysis
 from beliefkit.analysis.mimic.data import DEVICES
 from beliefkit.analysis.mimic.people import SLACK_CLASSES
@@ -25,6 +26,8 @@ def sample_table(result: MimicAnalysis) -> Table:
     """The paper's Table 1."""
     spreads = {"age_mean": "Age", "age_sd": "Age SD", "payoff_mean": "Payoff", "payoff_sd": "Payoff SD"}
     tests = " ".join(f"{_BALANCE[name]}: {omnibus_text(test)}." for name, test in result.balance.items())
+    if all(test.note == TOO_FEW for test in result.balance.values()):
+        tests = "The arms are too small for tests."
     return result_table(
         "sample",
         "The sample (the paper's Table 1).",
@@ -79,7 +82,7 @@ def beside_paper(
         ours = ours.reindex(result.answers["screen"].unique()).set_axis(paper.index)
     columns: dict[str, pd.Series] = {}
     for interface in ours.columns.intersection(paper.columns):
-        columns |= {interface: ours[interface], f"Paper: {interface}": paper[interface]}
+        columns |= {f"Here: {interface}": ours[interface], f"Paper: {interface}": paper[interface]}
     frame = pd.DataFrame(columns).loc[ours.index.intersection(paper.index)]
     frame = frame.rename_axis(means.columns[0].capitalize()).reset_index()
     return [
