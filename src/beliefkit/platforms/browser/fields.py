@@ -4,13 +4,13 @@ import json
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote, unquote
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from beliefkit.errors import InputError, quoted
 from beliefkit.study import Study
 from beliefkit.study.questions import Question, State
 
-VISIT, END = "beliefkit", "beliefkit_end"
+VISIT, END, TOTAL, RETURN_URL = "beliefkit", "beliefkit_end", "beliefkit_total", "beliefkit_return"
 
 Milliseconds = Annotated[int, Field(ge=0, le=2**31 - 1)]
 Moment = Annotated[float, Field(ge=0, le=1e13)]
@@ -31,31 +31,30 @@ class Visit(BaseModel):
     arm: str
     language: str
     order: str
-    secret: str
-    nonce: str
     started: Moment
 
 
 class Log(BaseModel):
-    """What happened on one page. Each edit is its number, action, device, time, weights and state."""
+    """What happened on one page. Each edit is its number, action, device, time and weights."""
 
     state: State
-    done: bool = False
     arm: str | None = None
     language: str | None = None
     input: str | None = None
     ms: Milliseconds = 0
     attempts: int = Field(0, ge=0, le=10)
+    draft: Weights | None = None
+    """What stood in the input, if it was no answer yet."""
     made: int = Field(0, ge=0)
     """How many edits there were, before any thinning."""
-    edits: list[tuple[int, Word, Word, Milliseconds, int | Weights | None, JsonValue]] = []
+    edits: list[tuple[int, Word, Word, Milliseconds, int | Weights | None]] = Field([], max_length=4000)
 
 
 class End(BaseModel):
-    """The last page: when it was reached, and the total that it showed."""
+    """Written as the last question is left. There is a secret only if the browser drew the lottery."""
 
     at: Moment
-    total: str | None = None
+    secret: str
 
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -66,9 +65,14 @@ def log_of(question: Question | str) -> str:
     return f"{question if isinstance(question, str) else question.id}_log"
 
 
+def page_fields(page: Question) -> list[str]:
+    """The fields of one page. One that is only read has a log alone."""
+    return [page.id, log_of(page)] if page.type not in ("instructions", "incentives") else [log_of(page)]
+
+
 def field_names(study: Study) -> list[str]:
     """Every field of a response."""
-    return [VISIT, *(name for page in study.questions for name in (page.id, log_of(page))), END]
+    return [VISIT, *(name for page in study.questions for name in page_fields(page)), END, TOTAL]
 
 
 def pack(record: Any) -> str:

@@ -1,9 +1,13 @@
 """Divide a study among a platform's own pages, which are the same for every respondent."""
 
 from collections.abc import Sequence
+from itertools import chain
+from math import ceil
 
 from beliefkit.study import Study
 from beliefkit.study.questions import Check, Consent, Question
+
+MOST_SCREENS = 20
 
 Screen = list[Question]
 """The pages that one of the platform's pages shows, one after another."""
@@ -19,7 +23,16 @@ def shuffle_steps(study: Study, arm: str) -> list[list[list[str]]]:
 
 
 def screens(study: Study) -> list[Screen]:
-    """A screen for each page, except that pages which move, or which some arm lacks, share one."""
+    """A screen for each page, except that pages which move, or which some arm lacks, share one.
+
+    Every screen carries the script, so in a long study neighbours are joined until there are few enough.
+    """
+    found = _smallest_screens(study)
+    size = ceil(len(found) / MOST_SCREENS)
+    return [list(chain(*found[start : start + size])) for start in range(0, len(found), size)]
+
+
+def _smallest_screens(study: Study) -> list[Screen]:
     orders = [[page.id for page in study.pages(arm)] for arm in study.arm_ids]
     moving = [
         {id for run in step for id in run} for arm in study.arm_ids for step in shuffle_steps(study, arm)

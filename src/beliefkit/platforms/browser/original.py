@@ -1,18 +1,16 @@
-"""A distribution that is kept in one cell: ours, Distribution Builder's, or the original Click-and-Drag's."""
+"""The columns of Crosetto and de Haan's own Click-and-Drag plugins for Qualtrics and LimeSurvey."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from beliefkit.errors import InputError, listed, quoted
+from beliefkit.errors import InputError, listed
 from beliefkit.platforms.browser.fields import Milliseconds, Weights
 from beliefkit.store.records import Edit
 from beliefkit.study import Study
 from beliefkit.study.questions import Drawn
 from beliefkit.tables import Table
-from beliefkit.tables.cells import BLANKS
 
 # Qualtrics has "DistributionResult1", and LimeSurvey "code[DistributionResult]".
 _ORIGINAL = re.compile(r"(?:(\w+?)[\[._])?Distribution(Result|YData|XData|History)(\d*)[\].]?", re.IGNORECASE)
@@ -26,26 +24,11 @@ class _Step(BaseModel):
 _HISTORY = TypeAdapter(list[_Step])
 
 
-def cell_weights(question: Drawn, cell: str) -> list[str]:
-    """One text per bin, from "[2,5,3]", "2,5,3" or pairs of bin and height. All blank if the cell is."""
-    if cell.casefold() in BLANKS:
-        return [""] * len(question.bins)
-    pairs = re.findall(r"\[[^\[\],]+,([^\[\],]+)\]", cell) if re.match(r"\[\s*\[", cell) else None
-    parts = [part.strip() for part in pairs or re.split(r"\s*[,;|]\s*|\s+", cell.strip("[] "))]
-    if len(parts) != len(question.bins):
-        raise InputError(
-            f'question "{question.id}": {quoted(cell)} has {len(parts)} numbers, and the study has '
-            f"{len(question.bins)} bins. Give the question the bins that respondents saw."
-        )
-    # The original plugin divides an untouched chart by its total of 0.
-    return ["0"] * len(parts) if set(parts) <= {"null", "NaN"} else parts
-
-
 def history_edits(question: Drawn, cell: str) -> Iterator[Edit]:
     """The original plugin's history as edits. Its entries at 0 ms are the blank chart."""
     try:
-        steps = _HISTORY.validate_python(json.loads(cell))
-    except (ValueError, ValidationError, RecursionError):
+        steps = _HISTORY.validate_json(cell)
+    except ValidationError:
         raise InputError(f'the history of "{question.id}" is cut off') from None
     for number, step in enumerate((step for step in steps if step.delay_ms), 1):
         if len(step.yData) != len(question.bins):

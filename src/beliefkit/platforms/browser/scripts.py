@@ -1,0 +1,42 @@
+"""The built scripts, and the templates of the files that an export holds."""
+
+import json
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+
+def static(name: str) -> str:
+    """One of the built scripts."""
+    return (files("beliefkit") / "static" / name).read_text(encoding="utf-8")
+
+
+def literal(value: Any) -> str:
+    """JSON in ASCII that ends no <script> element, and that Qualtrics does not take for piped text."""
+    text = json.dumps(value, separators=(",", ":"))
+    return re.sub(r"[<$]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("beliefkit.platforms", "."),
+    autoescape=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["literal"] = literal
+
+
+def rendered(template: str, **values: Any) -> str:
+    """A template of one of the platforms, such as "qualtrics/templates/README.md", filled in."""
+    return _TEMPLATES.get_template(f"{template}.jinja").render(values)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a file of an export, the same on every system."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,51 @@
+"""jsPsych 8: a plugin, a timeline of the study, and the reader of its data."""
+
+import html
+import json
+from pathlib import Path
+
+from beliefkit.platforms.browser.plan import study_plan
+from beliefkit.platforms.browser.scripts import literal, rendered, static, write_text
+from beliefkit.platforms.browser.support import browser_support
+from beliefkit.platforms.contract import ExportOptions, Reader, Support, Target
+from beliefkit.platforms.jspsych.reader import is_jspsych, read_jspsych
+from beliefkit.platforms.jspsych.trials import JSON_SUFFIXES
+from beliefkit.study import Study
+
+JSPSYCH_VERSION = "8.3.0"
+"""The release that the tests run."""
+_SCRIPTS = ("beliefkit.js", "payment.js", "plugin-belief.js")
+_COPY = "require('fs').copyFileSync('node_modules/jspsych/dist/index.browser.js', 'jspsych.js')"
+
+
+def _support(study: Study, options: ExportOptions) -> Support:
+    found = browser_support(study, "jsPsych")
+    found.changes.append(
+        "jsPsych itself is not included, and stores no data. Run `npm install` in the export to add it, and set "
+        "DATA_URL in experiment.js; without that, each respondent's browser downloads their file."
+    )
+    return found
+
+
+def _write(study: Study, folder: Path, options: ExportOptions) -> None:
+    values = {
+        "study": study,
+        "title": html.escape(study.name),
+        "version": JSPSYCH_VERSION,
+        "scripts": _SCRIPTS,
+    }
+    for name in ("README.md", "index.html", "experiment.js"):
+        write_text(folder / name, rendered(f"jspsych/templates/{name}", **values))
+    for name in _SCRIPTS:
+        write_text(folder / name, static(name))
+    write_text(folder / "study.js", f"var beliefkitStudy = {literal(study_plan(study))};\n")
+    package = {
+        "private": True,
+        "dependencies": {"jspsych": JSPSYCH_VERSION},
+        "scripts": {"postinstall": f'node -e "{_COPY}"'},
+    }
+    write_text(folder / "package.json", json.dumps(package, indent=2) + "\n")
+
+
+TARGETS = [Target("jspsych", "jsPsych", _support, _write)]
+READERS = [Reader("jspsych", is_jspsych, read_jspsych, JSON_SUFFIXES)]

@@ -1,0 +1,62 @@
+"""jsPsych's data as a list of trials, from its JSON or its CSV."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from beliefkit.errors import InputError
+from beliefkit.platforms.contract import Upload
+from beliefkit.tables.limits import check_bytes
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+Trial = dict[str, str]
+"""Each value as jsPsych's CSV has it: a list or an object as JSON, and "" for none."""
+_NO_VALUE = ("null", "undefined")
+
+
+def trials_of(upload: Upload) -> list[tuple[int, Trial]]:
+    """Each trial with its number in the file. One file may hold many respondents' data, one after another."""
+    if upload.path.suffix.lower() in JSON_SUFFIXES:
+        return list(enumerate(_json_trials(upload), 1))
+    table, found = upload.table, []
+    for number, *cells in table.frame.fillna("").astype(str).itertuples(name=None):
+        if "trial_type" not in cells or "trial_index" not in cells:
+            named = zip(table.columns, cells, strict=True)
+            found.append(
+                (number, {name: cell for name, cell in named if cell not in _NO_VALUE or name == "response"})
+            )
+        elif cells != table.columns:
+            raise InputError(
+                f"{table.name}, row {number}: another file starts here, with other columns. "
+                "Import the folder of separate files instead."
+            )
+    return found
+
+
+def _json_trials(upload: Upload) -> Iterator[Trial]:
+    name = upload.path.name
+    check_bytes(name, upload.path.stat().st_size)
+    decoder = json.JSONDecoder()
+    try:
+        content = upload.path.read_bytes()
+        text, place = content.decode(json.detect_encoding(content)).strip(), 0
+        while place < len(text):
+            value, place = decoder.raw_decode(text, place)
+            yield from _within(value)
+            while text[place : place + 1].isspace():
+                place += 1
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is cut off, or is not JSON ({error}). Get the file again.") from None
+
+
+def _within(value: Any) -> Iterator[Trial]:
+    """Trials come as a list, as a list of such lists, or as the `trials` of jsPsych's own collection."""
+    if isinstance(value, dict) and "trial_type" in value:
+        yield {name: _cell(each) for name, each in value.items() if each is not None}
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _within(each)
+
+
+def _cell(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,43 @@
+"""LimeSurvey's code for each field: a letter, then letters and digits, 20 in all."""
+
+import re
+from collections import Counter
+from zlib import crc32
+
+from beliefkit.platforms.browser.fields import RETURN_URL, field_names
+from beliefkit.study import Study
+
+LONGEST_CODE = 20
+SCREEN = re.compile(r"beliefkit_?screen_?\d+", re.IGNORECASE)
+"""The question that runs a screen."""
+OWN_COLUMNS = (
+    "id",
+    "submitdate",
+    "lastpage",
+    "startlanguage",
+    "seed",
+    "token",
+    "startdate",
+    "datestamp",
+    "ipaddr",
+    "refurl",
+    "quota_exit",
+)
+_VARIABLES = ("lang", "sid", "savedid", "qid", "gid", "sgq", "self", "that", "this", "arm")
+
+
+def screen_field(number: int) -> str:
+    """The name of the question that runs a screen, counted from 1."""
+    return f"beliefkit_screen_{number}"
+
+
+def question_codes(study: Study) -> dict[str, str]:
+    """Each field's name less its underscores. One that is too long or taken ends in a checksum instead."""
+    plain = {field: field.replace("_", "") for field in [*field_names(study), RETURN_URL]}
+    uses = Counter(code.casefold() for code in [*plain.values(), *OWN_COLUMNS, *_VARIABLES])
+    return {
+        field: code
+        if len(code) <= LONGEST_CODE and uses[code.casefold()] == 1 and not SCREEN.fullmatch(code)
+        else f"{code[: LONGEST_CODE - 8]}{crc32(field.encode()):08x}"
+        for field, code in plain.items()
+    }

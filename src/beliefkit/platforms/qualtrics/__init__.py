@@ -1,0 +1,32 @@
+"""Qualtrics: a survey to import, snippets for a survey of one's own, and the reader of its exports."""
+
+from pathlib import Path
+
+from beliefkit.platforms.browser.scripts import rendered, write_text
+from beliefkit.platforms.contract import ExportOptions, Reader, Support, Target
+from beliefkit.platforms.qualtrics import native, scripted
+from beliefkit.platforms.qualtrics.reader import OWN_COLUMNS, is_qualtrics, read_qualtrics
+from beliefkit.platforms.qualtrics.snippets import write_snippets
+from beliefkit.study import Study
+
+
+def _support(study: Study, options: ExportOptions) -> Support:
+    found = scripted.support(study) if options.javascript else native.support(study)
+    found.refusals += [
+        f'question "{page.id}": Qualtrics has a column of that name. Choose another id.'
+        for page in study.questions
+        if page.id.casefold() in OWN_COLUMNS
+    ]
+    return found
+
+
+def _write(study: Study, folder: Path, options: ExportOptions) -> None:
+    survey = scripted.survey(study) if options.javascript else native.survey(study)
+    write_text(folder / "survey.qsf", survey.text())
+    snippets = write_snippets(study, folder / "snippets") if options.javascript else []
+    readme = rendered("qualtrics/templates/README.md", study=study, scripted=options.javascript, ids=snippets)
+    write_text(folder / "README.md", readme)
+
+
+TARGETS = [Target("qualtrics", "Qualtrics", _support, _write, options=("javascript",))]
+READERS = [Reader("qualtrics", is_qualtrics, read_qualtrics)]

@@ -1,0 +1,205 @@
+"""The survey without JavaScript, for free accounts. Its flow does what the script would."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+from beliefkit.errors import listed
+from beliefkit.platforms.browser.screens import shuffle_steps
+from beliefkit.platforms.browser.support import recruitment_changes
+from beliefkit.platforms.by_hand import with_pages
+from beliefkit.platforms.contract import Support
+from beliefkit.platforms.qualtrics.native_questions import (
+    multiple_choice,
+    page_payload,
+    prose,
+    translated,
+    without_script,
+)
+from beliefkit.platforms.qualtrics.qsf import LONGEST_TEXT, Json, Survey, choice_is, field_is, language_code
+from beliefkit.study import Study
+from beliefkit.study.page_words import way_back
+from beliefkit.study.questions import Check, Consent, Mimic, Question, Scored
+from beliefkit.study.wording import Words
+
+MARK = "beliefkit_without_script"
+"""The field that tells `import` that choices are numbered as they are here. It holds the study's fingerprint."""
+FREE_QUESTIONS = 30
+_WITH_SCRIPT = "Export without --no-javascript"
+
+
+class _Unshufflable(Exception):
+    """Qualtrics' randomizer only shuffles elements that stand together."""
+
+
+def variant_tag(id: str, number: int) -> str:
+    """The export tag of a page's version. Arms that see a page alike share one, and the first keeps the id."""
+    return f"{id}__v{number}" if number > 1 else id
+
+
+def item_tag(tag: str, attempt: int, item: int) -> str:
+    """The export tag of one item of a check, at one attempt. Both count from 1."""
+    return f"{tag}__try{attempt}_item{item}"
+
+
+def support(study: Study) -> Support:
+    """What Qualtrics' own questions cannot do, or do in another way."""
+    refusals = [
+        f'question "{page.id}": a mimic needs its chart. {_WITH_SCRIPT}, or take the question out.'
+        for page in study.questions
+        if isinstance(page, Mimic)
+    ]
+    if study.payment and study.payment.is_physical:
+        refusals.append(
+            f'[payment] draw = "{study.payment.draw}" needs whole beans, which sliders do not give. '
+            f'{_WITH_SCRIPT}, or use draw = "digital".'
+        )
+    if len({language_code(language) for language in study.languages}) < len(study.languages):
+        refusals.append(
+            f"languages: Qualtrics cannot tell all of {listed(study.languages)} apart. {_WITH_SCRIPT}."
+        )
+    if refusals:
+        return Support(refusals)
+    try:
+        built = survey(study)
+    except _Unshufflable as error:
+        return Support(
+            [f"[shuffle]: other pages stand between {error}. Write them together. {_WITH_SCRIPT}."]
+        )
+    for question in built.questions:
+        versions = [question, *dict(question["Language"]).values()]
+        if max(len(version["QuestionText"]) for version in versions) > LONGEST_TEXT:
+            refusals.append(
+                f'question "{question["QuestionDescription"]}": with its notes it is over Qualtrics\' '
+                f"{LONGEST_TEXT:,} characters. Split it across pages. {_WITH_SCRIPT}."
+            )
+    return Support(refusals, list(_changes(study, len(built.questions))))
+
+
+def _changes(study: Study, questions: int) -> Iterator[str]:
+    yield from recruitment_changes(study, "Qualtrics", hosted=True)
+    for page in (page for arm in study.arm_ids for page in study.pages(arm)):
+        asked = without_script(page)
+        if isinstance(page, Scored) and isinstance(asked, Scored) and page.input != asked.input:
+            yield f'question "{page.id}": input = "{page.input}" becomes Qualtrics\' own "{asked.input}".'
+        keys = ("time_limit", "min_time", "start", "total", "readout")
+        if lost := [key for key in keys if getattr(page, key, None) not in (None, False)]:
+            yield f'question "{page.id}": {", ".join(lost)} cannot be applied. {_WITH_SCRIPT}.'
+    if study.shuffle.within or study.shuffle.among:
+        yield f"[shuffle]: Qualtrics shuffles, but `import` stores the order as written. {_WITH_SCRIPT}."
+    yield f"No edits or times on a page are recorded, and no payment is shown at the end. {_WITH_SCRIPT}."
+    if questions > FREE_QUESTIONS:
+        yield (
+            f"The survey has {questions} questions, and a free account allows {FREE_QUESTIONS}. "
+            "Each try at each item of a check is one, so fewer attempts save the most."
+        )
+
+
+def survey(study: Study) -> Survey:
+    """A block for each page, within a branch for each arm."""
+    study = with_pages(study, without_script)
+    built = Survey(study, study.languages)
+    pages = _Pages(built)
+    built.flow += [built.embedded([MARK], study.digest[:12]), *built.opening([])]
+    for arm in study.arm_ids:
+        flow = pages.of_arm(arm)
+        built.flow += [built.branch([field_is("arm", arm)], flow)] if arm else flow
+    built.flow += pages.last_page("finished")
+    return built
+
+
+class _Pages:
+    """Gives the flow of each page, and adds its questions the first time."""
+
+    def __init__(self, built: Survey) -> None:
+        self.built, self.study = built, built.study
+        self.versions: dict[str, dict[str, list[Json]]] = {}
+        self.endings: dict[str, list[Json]] = {}
+
+    def of_arm(self, arm: str) -> list[Json]:
+        units = [([page.id], self._flow(arm, page)) for page in self.study.pages(arm)]
+        for runs in shuffle_steps(self.study, arm):
+            moving = [id for run in runs for id in run]
+            places = [place for place, (ids, _) in enumerate(units) if set(ids) & set(moving)]
+            together = units[places[0] : places[-1] + 1]
+            inside = [[flow for ids, flow in together if set(ids) <= set(run)] for run in runs]
+            if sum(map(len, inside)) != len(together):
+                raise _Unshufflable(listed(run[0] for run in runs))
+            groups = [
+                self.built.group(run[0], [element for flow in flows for element in flow])
+                for run, flows in zip(runs, inside, strict=True)
+            ]
+            units[places[0] : places[-1] + 1] = [(moving, [self.built.randomizer(groups, len(groups))])]
+        return [element for _, flow in units for element in flow]
+
+    def last_page(self, ending: str) -> list[Json]:
+        """A page only where there is something to say that Qualtrics' own last message does not."""
+        code, url = way_back(self.study.recruitment, finished=ending == "finished")
+
+        def payload(words: Words) -> Json:
+            lines = [words("pages.screened_out")] * (ending == "screened_out")
+            lines += [f"{words('pages.completion_code')}: {code}"] * bool(code and not url)
+            lines.append(words("browser.press_next", next="→"))
+            return {"QuestionText": prose([words(f"pages.{ending}_title")], "h2") + prose(lines)}
+
+        if ending not in self.endings and (ending == "screened_out" or (code and not url)):
+            question = self.built.question(f"beliefkit_{ending}", ending, translated(self.study, payload))
+            self.endings[ending] = [self.built.block(ending.replace("_", " "), [question])]
+        return self.endings.get(ending, [])
+
+    def _flow(self, arm: str, page: Question) -> list[Json]:
+        payload = translated(self.study, partial(page_payload, self.study, arm, page))
+        wordings = map(self.study.words, self.study.languages)
+        items = [page.items(self.study, arm, words) for words in wordings] if isinstance(page, Check) else []
+        versions, key = self.versions.setdefault(page.id, {}), json.dumps(payload) + repr(items)
+        if key not in versions:
+            tag = variant_tag(page.id, len(versions) + 1)
+            question = self.built.question(tag, page.id, payload)
+            if isinstance(page, Check):
+                versions[key] = self._attempt(arm, page, tag, 1, question)
+            else:
+                versions[key] = [self.built.block(tag, [question])]
+            if isinstance(page, Consent):
+                ending = [*self.last_page("no_consent"), self.built.early_end()]
+                versions[key].append(self.built.branch([choice_is(question, 2, selected=True)], ending))
+        return versions[key]
+
+    def _attempt(self, arm: str, check: Check, tag: str, attempt: int, above: str) -> list[Json]:
+        """One try, and within a branch for any wrong answer, what follows it."""
+
+        def item_payload(place: int, words: Words) -> Json:
+            item = check.items(self.study, arm, words)[place]
+            text = prose([item.text, item.feedback * (attempt > 1)])
+            return {"QuestionText": text} | multiple_choice(item.options)
+
+        def notice(words: Words) -> Json:
+            if attempt < check.attempts:
+                number = words("pages.attempt", number=attempt + 1, count=check.attempts)
+                return {"QuestionText": prose([words("pages.check_wrong"), number])}
+            lines = [words(f"pages.failed_{check.on_failure}")]
+            for item in check.items(self.study, arm, words):
+                lines += [item.text, words("pages.right_answer", answer=item.options[item.right])]
+            return {"QuestionText": prose(lines)}
+
+        built, items = self.built, check.items(self.study, arm, self.study.words())
+        questions = [
+            built.question(
+                item_tag(tag, attempt, n + 1), check.id, translated(self.study, partial(item_payload, n))
+            )
+            for n in range(len(items))
+        ]
+        block = built.block(f"{tag}, try {attempt}", [above, *questions])
+        if attempt == check.attempts and check.on_failure == "end":
+            then = [*self.last_page("screened_out"), built.early_end()]
+        else:
+            said = built.question(f"{tag}__wrong{attempt}", check.id, translated(self.study, notice))
+            is_last = attempt == check.attempts
+            then = (
+                [built.block(f"{tag}, failed", [said])]
+                if is_last
+                else self._attempt(arm, check, tag, attempt + 1, said)
+            )
+        wrong = [
+            choice_is(id, item.right + 1, selected=False) for id, item in zip(questions, items, strict=True)
+        ]
+        return [block, built.branch(wrong, then)]

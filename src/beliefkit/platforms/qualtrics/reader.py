@@ -1,0 +1,136 @@
+"""Read what Qualtrics exports: CSV, TSV or Excel, with labels or codes, in the present or the legacy layout."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import pandas as pd
+
+from beliefkit.errors import listed
+from beliefkit.fieldwork.submission import Reading
+from beliefkit.platforms.browser.responses import RESPONSE, Responses, read_responses, with_columns
+from beliefkit.platforms.contract import Upload
+from beliefkit.platforms.qualtrics.native import MARK
+from beliefkit.platforms.qualtrics.native_reader import VERSION, NativeAnswers
+from beliefkit.platforms.qualtrics.qsf import language_code
+from beliefkit.platforms.qualtrics.scripted import NEW_PREFIX
+from beliefkit.study import Study
+from beliefkit.study.questions import Probability
+from beliefkit.tables import Table
+
+OWN_COLUMNS = frozenset(
+    """startdate enddate status ipaddress progress finished recordeddate responseid responseset recipientlastname
+    recipientfirstname recipientemail externalreference externaldatareference locationlatitude locationlongitude
+    locationaccuracy distributionchannel userlanguage""".split()  # noqa: SIM905
+)
+"""None of them is stored, since they hold names, addresses and places."""
+_LEGACY = """ResponseId ResponseSet RecipientLastName ExternalReference RecipientEmail IPAddress Status StartDate
+    EndDate Finished"""
+_PREVIEWS = (
+    "1",
+    "2",
+    "9",
+    "17",
+    "survey preview",
+    "survey test",
+    "survey preview spam",
+    "offline survey preview",
+)
+_PERSONAL_ID = "ExternalReference"
+
+
+def is_qualtrics(upload: Upload) -> bool:
+    """Whether the file has Qualtrics' header rows or, once those are deleted, its own columns."""
+    table = upload.table
+    return bool(
+        table.import_ids or _is_legacy(table) or (table.find("ResponseId") and table.find("Finished"))
+    )
+
+
+def read_qualtrics(upload: Upload) -> Reading:
+    """The finished responses. Previews and unfinished ones are counted."""
+    table, study = _in_present_layout(upload.table), upload.study
+    hint = "Export the data with all its columns."
+    finished = table.texts(table.column("Finished", hint=hint)).str.casefold()
+    is_done = finished.isin(["1", "true"]) | (_texts(table, "Progress") == "100")
+    is_preview = _texts(table, "Status").str.casefold().isin(_PREVIEWS)
+    is_preview |= _texts(table, "DistributionChannel").isin(["preview", "test"])
+    set_apart = dict.fromkeys(table.frame.index[~is_done], "unfinished")
+    set_apart |= dict.fromkeys(table.frame.index[is_preview], "preview")
+
+    languages = {language_code(language): language for language in study.languages}
+    added = {
+        RESPONSE: table.texts(table.column("ResponseId", hint=hint)),
+        "language": _texts(table, "UserLanguage").map(lambda code: languages.get(code.upper(), "")),
+        "started_at": _times(table, "StartDate"),
+        "finished_at": _times(table, "EndDate"),
+    }
+    named = {upload.options.respondent, upload.options.arm, *upload.options.rename}
+    kept = {table.find(name) for name in named if name}
+    if study.recruitment.link == "personal":
+        kept.add(table.find(_PERSONAL_ID))
+    own = [c for c in table.columns if c.casefold() in (*OWN_COLUMNS, MARK) and c not in kept]
+    responses = Responses("qualtrics", _merged(with_columns(table, own, added)), set_apart, _PERSONAL_ID)
+    in_codes = bool(finished.isin(["0", "1"]).all())
+    if table.find(MARK):
+        return read_responses(upload, replace(responses, decode=NativeAnswers(study, in_codes=in_codes)))
+    reading = read_responses(upload, responses)
+    if in_codes and (doubtful := _numbered_choices(study, table, upload)):
+        reading.notes.append(
+            f"{listed(doubtful)}: these are the numbers of choices, which Qualtrics counts from 1 unless they were "
+            "recoded. If the first choice meant 0, export the choices' text and import that with --correct."
+        )
+    return reading
+
+
+def _is_legacy(table: Table) -> bool:
+    return table.labels.get("V1") == "ResponseID"
+
+
+def _in_present_layout(table: Table) -> Table:
+    if not _is_legacy(table):
+        return table
+    names = {f"V{number}": name for number, name in enumerate(_LEGACY.split(), 1)}
+    return replace(table, frame=table.frame.rename(columns=names))
+
+
+def _texts(table: Table, name: str) -> pd.Series:
+    return table.texts(name) if table.find(name) else pd.Series("", index=table.frame.index)
+
+
+def _times(table: Table, name: str) -> pd.Series:
+    """Qualtrics' own clock, where the third header row gives its zone. Otherwise the browser's serves."""
+    named = re.search(r'"timeZone":\s*"([^"]+)"', table.import_ids.get(name, ""))
+
+    def with_zone(text: str) -> str:
+        try:
+            zone = ZoneInfo(named[1].replace("\\/", "/") if named else "?")
+            return datetime.fromisoformat(text).replace(tzinfo=zone).isoformat()
+        except (ValueError, ZoneInfoNotFoundError):
+            return ""
+
+    return _texts(table, name).map(with_zone) if named else _texts(table, name).str[:0]
+
+
+def _merged(table: Table) -> Table:
+    """One column per field, from those of the two survey-taking experiences and of the arms' versions."""
+    others = {column: VERSION.sub("", column.removeprefix(NEW_PREFIX)) for column in table.columns}
+    others = {column: name for column, name in others.items() if name != column}
+    merged: dict[str, pd.Series] = {}
+    for column, name in others.items():
+        cells = table.texts(column)
+        merged[name] = cells.where(cells != "", merged[name] if name in merged else _texts(table, name))
+    return with_columns(table, [*others, *filter(None, map(table.find, merged))], merged)
+
+
+def _numbered_choices(study: Study, table: Table, upload: Upload) -> list[str]:
+    """The reports that came from a multiple-choice question of the researcher's own, and never show a 0."""
+    old_names = {new: old for old, new in upload.options.rename.items()}
+    reports = (page.id for page in study.questions if isinstance(page, Probability))
+    columns = filter(None, (table.find(old_names.get(id, id)) for id in reports))
+    return [
+        column
+        for column in columns
+        if re.search(r'"QID\d+"', table.import_ids.get(column, "")) and not (table.texts(column) == "0").any()
+    ]

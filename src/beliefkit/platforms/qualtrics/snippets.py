@@ -1,0 +1,31 @@
+"""Scripts that put one question into a survey of the researcher's own."""
+
+from pathlib import Path
+
+from beliefkit.platforms.browser.fields import page_fields
+from beliefkit.platforms.browser.plan import single_plan
+from beliefkit.platforms.browser.scripts import rendered, static, write_text
+from beliefkit.platforms.qualtrics.qsf import piped
+from beliefkit.platforms.qualtrics.scripted import LONGEST_FIELD, both_names
+from beliefkit.study import Study
+from beliefkit.study.questions import Scored
+
+
+def write_snippets(study: Study, folder: Path) -> list[str]:
+    """A script for each question with an input of ours, and the library that ends each. Gives their ids."""
+    library = static("beliefkit.js") + static("qualtrics.js")
+    questions = [question for question in study.questions if isinstance(question, Scored)]
+    for question in questions:
+        script = rendered(
+            "qualtrics/templates/snippet.js",
+            study=study,
+            id=question.id,
+            fields=[name for field in page_fields(question) for name in both_names(field)],
+            plan=single_plan(study, question, LONGEST_FIELD),
+            piped=piped,
+            library=library,
+        )
+        write_text(folder / f"{question.id}.js", script)
+    if questions:
+        write_text(folder / "beliefkit-library.js", library)
+    return [question.id for question in questions]

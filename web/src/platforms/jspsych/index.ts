@@ -1,0 +1,5 @@
+// static/plugin-belief.js. Like jsPsych's own plugins, it defines one global: the plugin's class.
+import { BeliefPlugin } from "./plugin";
+import { timeline } from "./timeline";
+
+Object.assign(window, { jsPsychBelief: Object.assign(BeliefPlugin, { timeline }) });

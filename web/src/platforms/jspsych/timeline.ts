@@ -1,0 +1,68 @@
+import type { JsPsych } from "jspsych";
+import { settlementOf, showEnding } from "../ending";
+import { pressed } from "../frame";
+import type { Plan } from "../plan";
+import { Run } from "../run";
+import { type Save, saveAndEnd } from "../saving";
+import { studyInfo } from "./info";
+import { BeliefPlugin, frameIn } from "./plugin";
+
+type Step = (display: HTMLElement, simulated: boolean) => Promise<object>;
+
+/** The steps of a study that are no question: its start, its end and its last page. */
+class StudyPlugin {
+  static info = studyInfo;
+
+  constructor(private jsPsych: JsPsych) {}
+
+  trial(display: HTMLElement, { step }: { step: Step }, onLoad: () => void): Promise<object> {
+    return this.run(step, display, false, onLoad);
+  }
+
+  simulate({ step }: { step: Step }, _mode: string, _options: object, onLoad: () => void): Promise<object> {
+    return this.run(step, this.jsPsych.getDisplayElement(), true, onLoad);
+  }
+
+  private async run(step: Step, display: HTMLElement, simulated: boolean, onLoad: () => void) {
+    onLoad();
+    return { ...(await step(display, simulated)), simulated };
+  }
+}
+
+export interface TimelineOptions {
+  /** Delivers all of jsPsych's data, as JSON, before the last page. Null downloads it as a file. */
+  save?: Save | null;
+  /** True if your own trials follow and save the data. The last page then has a button, and no completion code. */
+  more?: boolean;
+}
+
+/** The trials of an exported study, for one respondent. */
+export function timeline(jsPsych: JsPsych, plan: Plan, { save, more }: TimelineOptions = {}): object {
+  const run = new Run(plan, { response: location.search });
+  const step = (work: Step) => ({ type: StudyPlugin, step: work });
+  const pages = run.pages.map((id) => ({
+    timeline: [{ type: BeliefPlugin, study_page: () => ({ run, id }) }],
+    conditional_function: () => run.ending === "finished" || !!run.result(id),
+  }));
+  const lastPage: Step = async (display, simulated) => {
+    if (simulated) run.scratch.clear();
+    else if (more) {
+      const exit = { code: null, url: null };
+      await pressed(showEnding(frameIn(display), run, exit, true), run.language.words.next);
+    } else {
+      await saveAndEnd(frameIn(display), run, jsPsych.data.get().json(), "json", save);
+      // jsPsych clears the display when a trial ends, and the last page must stay.
+      await new Promise(() => {});
+    }
+    return {};
+  };
+  return {
+    data: { visit_id: run.visit.id },
+    timeline: [
+      step(async () => ({ visit: run.visit })),
+      ...pages,
+      step(async () => ({ end: run.end, total: settlementOf(run)?.total ?? null })),
+      step(lastPage),
+    ],
+  };
+}

@@ -1,0 +1,95 @@
+// What is kept of a response. platforms/browser/fields.py reads it.
+import { times } from "../widgets/numbers";
+
+export type Answer = number[] | number | string | null;
+export type State = "answered" | "skipped" | "timed out" | "incomplete";
+/** Its number from 1, action, device, milliseconds on the page, and weights or report. */
+export type Edit = [number, string, string, number, number[] | number | null];
+
+export interface Visit {
+  v: 1;
+  id: string;
+  study: string;
+  respondent: string;
+  kind: "live" | "preview" | "simulated";
+  arm: string;
+  language: string;
+  order: string;
+  started: number;
+}
+
+/** Made when the last question is left. There is a secret only if the browser draws. */
+export interface End {
+  at: number;
+  secret: string;
+}
+
+/** What became of one page. */
+export interface Result {
+  answer: Answer;
+  state: State;
+  language: string;
+  input: string | null;
+  ms: number;
+  attempts: number;
+  /** What stood in the input, if it was no answer yet. */
+  draft: number[] | null;
+  /** How many edits there were, before any thinning. */
+  made: number;
+  edits: Edit[];
+}
+
+export const FIELDS = {
+  visit: "beliefkit",
+  end: "beliefkit_end",
+  total: "beliefkit_total",
+  returnUrl: "beliefkit_return",
+};
+
+/** JSON without braces, quotes or markup, which Qualtrics and LimeSurvey would read as their own. */
+export const pack = (record: object) =>
+  encodeURIComponent(JSON.stringify(record))
+    .replace(/%(2C|3A|5B|5D)/g, decodeURIComponent)
+    .replace(/'/g, "%27");
+
+export const unpack = <T>(cell: string): T => JSON.parse(decodeURIComponent(cell));
+
+/** A distribution keeps its brackets, so that no spreadsheet takes "2,5" for a number. */
+export const cellOf = (answer: Answer) =>
+  Array.isArray(answer) ? `[${answer.join(",")}]` : String(answer ?? "");
+
+/** `count` edits at even steps, with the first and the last among them. */
+export const thinned = (edits: Edit[], count: number) =>
+  times(
+    count,
+    (place) =>
+      edits[Math.round(((place + 1 - count) * (edits.length - 1)) / (count - 1 || 1)) + edits.length - 1],
+  );
+
+const shortened = ([number, action, device, ms, entered]: Edit): Edit => [
+  number,
+  action,
+  device,
+  ms,
+  Array.isArray(entered) ? entered.map((weight) => Number(weight.toPrecision(5))) : entered,
+];
+
+/** The two fields of a page. Its path is rounded, and then thinned, only as far as `longest` demands. */
+export function fieldsOf(
+  id: string,
+  result: Result,
+  arm: string,
+  longest: number | null,
+): [string, string][] {
+  const { answer, ...log } = result;
+  const packed = (edits: Edit[]) => pack({ ...log, arm, edits });
+  let [text, count] = [packed(log.edits), log.edits.length];
+  while (longest && text.length > longest && count >= 0) {
+    text = packed(thinned(log.edits, count).map(shortened));
+    count = Math.min(count - 1, Math.floor((count * longest) / text.length));
+  }
+  return [
+    [id, cellOf(answer)],
+    [`${id}_log`, text],
+  ];
+}

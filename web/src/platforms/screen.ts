@@ -1,0 +1,85 @@
+// A study on a platform that keeps the data and turns the pages: Qualtrics or LimeSurvey.
+import { Asking, type Draft } from "./asking";
+import { exitOf, settlementOf, showEnding } from "./ending";
+import { Frame, pressed } from "./frame";
+import type { Plan } from "./plan";
+import { FIELDS, fieldsOf } from "./records";
+import { type Arrival, armNamed, pageOf, Run, SetupError } from "./run";
+import { Scratch } from "./scratch";
+
+export interface Host extends Arrival {
+  element: Element;
+  set(field: string, value: string): void;
+}
+
+/** Ask a screen's pages in turn. Says whether any was left to ask. */
+export async function askAll(frame: Frame, run: Run): Promise<boolean> {
+  const waiting = run.pages.filter((id) => !run.result(id) && run.ending === "finished");
+  for (const id of waiting)
+    if (run.ending === "finished") run.keep(id, await new Asking(frame, run.sitting(id)).done);
+  return waiting.length > 0;
+}
+
+export async function showingMistakes(frame: Frame, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    frame.complain(error.message);
+  }
+}
+
+/** Run one of the platform's pages, and call `next` once its fields are set. */
+export function runScreen(plan: Plan, host: Host, next: () => void): void {
+  const frame = new Frame(host.element, "embedded");
+  showingMistakes(frame, async () => {
+    const run = new Run(plan, host);
+    if (plan.exits) {
+      const { code, url } = exitOf(run);
+      host.set(FIELDS.total, settlementOf(run)?.total ?? "");
+      host.set(FIELDS.returnUrl, url ?? "");
+      // Where the platform leads back to the panel, no code is shown that would let them leave before it does.
+      await pressed(
+        showEnding(frame, run, { code: url ? null : code, url: null }, true),
+        run.language.words.next,
+      );
+    } else {
+      // If the platform has sent this screen again, going on unasked could never end.
+      if (!(await askAll(frame, run))) await pressed(frame.open(run.language), run.language.words.next);
+      for (const [field, value] of run.fields()) host.set(field, value);
+    }
+    next();
+  });
+}
+
+/** Show one question among the platform's own. `watch` is told whenever the answer changes. */
+export function runSingle(
+  plan: Plan,
+  host: Host,
+  language: string,
+  watch: (asking: Asking, mayLeave: boolean) => void,
+): void {
+  const frame = new Frame(host.element, "bare");
+  showingMistakes(frame, () => {
+    const arm = plan.arms.length > 1 ? armNamed(plan, host.arm ?? "") : plan.arms[0];
+    const { id } = plan.pages[0];
+    if (!arm.pages[0].length) return;
+    const codes = plan.languages.map(({ code }) => code.toLowerCase());
+    const wanted = language.toLowerCase();
+    const spoken = Math.max(0, codes.indexOf(codes.includes(wanted) ? wanted : wanted.split("-")[0]));
+    const page = pageOf(plan, arm, spoken, id);
+    const scratch = new Scratch(`beliefkit ${id}`, [plan.study, host.response, arm.id].join());
+    const asking = new Asking(frame, {
+      page: () => page,
+      language: () => plan.languages[spoken],
+      draft: scratch.get<Draft>("draft"),
+      keep: (draft) => scratch.set("draft", draft),
+    });
+    asking.onChange = () => {
+      const { result } = asking;
+      for (const [field, value] of fieldsOf(id, result, arm.id, plan.longestLog)) host.set(field, value);
+      watch(asking, result.state === "answered" || (result.state === "skipped" && !page.required));
+    };
+    asking.onChange();
+  });
+}
