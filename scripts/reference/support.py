@@ -21,16 +21,19 @@ def page() -> Iterator[str]:
     usual = {name: support(baseline(), target, ExportOptions()).changes for name, target in targets().items()}
     always = {_gist(line) for lines in usual.values() for line in lines}
 
-    def cell(study: Study, target: Target) -> str:
+    def cell(feature: str, study: Study, target: Target) -> str:
         found = support(study, target, ExportOptions())
-        said = found.refusals or [line for line in found.changes if _gist(line) not in always]
+        said = found.refusals or [
+            line for line in found.changes if _gist(line) not in always or _is_about(line, feature)
+        ]
         numbers = ", ".join(str(notes.setdefault(line, len(notes) + 1)) for line in said)
         return f"{'refused' if found.refusals else 'changed'}<sup>{numbers}</sup>" if said else "✓"
 
     yield from ("# What works where", INTRODUCTION)
     for heading, studies in features().items():
         rows = [
-            [name, *(cell(study, each) for each in targets().values())] for name, study in studies.items()
+            [name, *(cell(name, study, each) for each in targets().values())]
+            for name, study in studies.items()
         ]
         yield from (f"## {heading}", table(["", *targets()], rows))
     yield from (
@@ -39,6 +42,11 @@ def page() -> Iterator[str]:
     )
     yield table(["Target", "Says"], ((name, line) for name, lines in usual.items() for line in lines))
     yield from ("## What `export` says", "\n".join(f"{number}. {line}" for line, number in notes.items()))
+
+
+def _is_about(line: str, feature: str) -> bool:
+    """What is said of any study's digital draw belongs in that draw's row too."""
+    return "digital" in feature and line.startswith("[payment]")
 
 
 def _gist(line: str) -> str:

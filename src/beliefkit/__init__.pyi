@@ -2,6 +2,9 @@ from . import scores as scores
 from .analysis.distributions import DistributionAnalysis as DistributionAnalysis, analyze_distribution as analyze_distribution
 from .analysis.events import BinaryAnalysis as BinaryAnalysis, analyze_binary as analyze_binary, decision_regression as decision_regression
 from .analysis.mimic import MimicAnalysis as MimicAnalysis, analyze_mimic as analyze_mimic
+from .analysis.distributions import read_answers as read_answers
+from .analysis.study import analyze_study as analyze_study
+from .reports.answers import save_answers as save_answers
 from .errors import BeliefkitError as BeliefkitError, InputError as InputError, RowErrors as RowErrors
 from .fieldwork.erasing import erase as erase
 from .fieldwork.importing import Imported as Imported, Permissions as Permissions

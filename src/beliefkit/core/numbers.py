@@ -3,10 +3,12 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from beliefkit.errors import InputError, quoted
 
 _NUMBER = re.compile(r"[+-]?(\d{1,40}[.,]?\d{0,40}|[.,]\d{1,40})([eE][+-]?\d{1,3})?")
+_LONGEST = 100
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -17,14 +19,20 @@ def exact(value: object) -> Fraction:
     """
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         return Fraction(value)
-    text = str(value).strip().replace("−", "-").replace("٫", ".")
+    number = _typed(text) if len(text := str(value).strip()) <= _LONGEST else None
+    if number is None:
+        raise InputError(f"{quoted(value)} is not a number. Write it in digits, such as 12 or 12.5.")
+    return number
+
+
+@lru_cache(maxsize=4096)  # From one edit of a drawing to the next, most of its numbers stay the same.
+def _typed(typed: str) -> Fraction | None:
+    text = typed.replace("−", "-").replace("٫", ".")
     if _GROUPED.fullmatch(text):
         raise InputError(
             f"{quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}. Write one of those."
         )
-    if not _NUMBER.fullmatch(text):
-        raise InputError(f"{quoted(value)} is not a number. Write it in digits, such as 12 or 12.5.")
-    return Fraction(Decimal(text.replace(",", ".")))
+    return Fraction(Decimal(text.replace(",", "."))) if _NUMBER.fullmatch(text) else None
 
 
 def whole(value: object, lowest: int, highest: int) -> int:
