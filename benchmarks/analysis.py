@@ -1,7 +1,11 @@
-"""Speed and memory of the analysis, on simulated data: python benchmarks/analysis.py [--json] [--rows N]"""
+"""Speed and memory of the analysis, on simulated data: python benchmarks/analysis.py [--json] [--rows N]
+
+On a machine that is busy with other work, add --cpu to count processor time in place of elapsed time.
+"""
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,18 +25,27 @@ BINS = 31
 BELIEFKIT = [sys.executable, "-m", "beliefkit"]
 
 
-def fastest(*jobs: Callable[[], object], repeats: int) -> list[float]:
+Clock = Callable[[], float]
+
+
+def processor_time() -> float:
+    """Seconds used by this process and, except on Windows, by its finished children."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def fastest(clock: Clock, *jobs: Callable[[], object], repeats: int) -> list[float]:
     """Each job's best time. They take turns, so that a busy moment slows them all."""
     best = [float("inf")] * len(jobs)
     for _ in range(repeats):
         for place, job in enumerate(jobs):
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[place] = min(best[place], time.perf_counter() - start)
+            best[place] = min(best[place], clock() - start)
     return best
 
 
-def scoring(rows: int) -> dict[str, dict[str, float]]:
+def scoring(clock: Clock, rows: int) -> dict[str, dict[str, float]]:
     random = np.random.default_rng(1)
     reports, outcomes = random.dirichlet(np.ones(BINS), rows), random.integers(0, BINS, rows)
     happened = np.eye(BINS)[outcomes]
@@ -49,7 +62,7 @@ def scoring(rows: int) -> dict[str, dict[str, float]]:
     results = {}
     for name, (ours, theirs) in pairs.items():
         np.testing.assert_allclose(ours(), theirs(), atol=1e-9)
-        mine, peer = fastest(ours, theirs, repeats=3)
+        mine, peer = fastest(clock, ours, theirs, repeats=3)
         results[name] = {"seconds": mine, "scoringrules_seconds": peer, "times_faster": peer / mine}
     return results
 
@@ -76,20 +89,20 @@ def write_survey(path: Path, rows: int, continuous: bool) -> None:
     pd.DataFrame(columns).to_csv(path, index=False)
 
 
-def run(command: list[str]) -> dict[str, float]:
-    """A command's time from start to exit, and its peak memory, sampled every 10 ms."""
-    start, peak = time.perf_counter(), 0
+def run(clock: Clock, command: list[str]) -> dict[str, float]:
+    """A command's time from start to exit, and its peak memory, sampled every 20 ms."""
+    start, peak = clock(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
-            time.sleep(0.01)
+            time.sleep(0.02)
         if process.returncode:
             sys.exit(f"{command} failed")
-    return {"seconds": time.perf_counter() - start, "peak_gb": peak / 1e9}
+    return {"seconds": clock() - start, "peak_gb": peak / 1e9}
 
 
-def analyze_binary(rows: int) -> dict[str, dict[str, float]]:
+def analyze_binary(clock: Clock, rows: int) -> dict[str, dict[str, float]]:
     results = {}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "survey.csv")
@@ -100,14 +113,15 @@ def analyze_binary(rows: int) -> dict[str, dict[str, float]]:
             ("analyze_binary_continuous_clustered", rows, ["--scale", "1", "--cluster", "village"]),
         ):
             write_survey(file, size, continuous=bool(options))
-            results[name] = {"rows": size, **run(command + options)}
+            results[name] = {"rows": size, **run(clock, command + options)}
     whole, tenth = results["analyze_binary"], results["analyze_binary_tenth"]
     whole["times_a_tenth"] = whole["seconds"] / tenth["seconds"]
     return results
 
 
-def start_up() -> dict[str, dict[str, float]]:
+def start_up(clock: Clock) -> dict[str, dict[str, float]]:
     ours, pandas = fastest(
+        clock,
         lambda: subprocess.run([*BELIEFKIT, "--help"], stdout=subprocess.DEVNULL, check=True),
         lambda: subprocess.run([sys.executable, "-c", "import pandas"], check=True),
         repeats=5,
@@ -119,8 +133,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--cpu", action="store_true")
     options = parser.parse_args()
-    results = scoring(options.rows) | start_up() | analyze_binary(options.rows)
+    clock = processor_time if options.cpu else time.perf_counter
+    results = scoring(clock, options.rows) | start_up(clock) | analyze_binary(clock, options.rows)
     binary = results["analyze_binary"]
     targets = {
         "ranked loss twice as fast as scoringrules": results["ranked_loss"]["times_faster"] >= 2,

@@ -17,12 +17,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from beliefkit import BeliefkitError, analyze_distribution, read_answers, read_table
 from beliefkit.analysis.comparisons import compare_groups, group_means, one_sample
-from beliefkit.analysis.distributions import analyze_distribution, read_answers
-from beliefkit.errors import BeliefkitError
 from beliefkit.reports.document import Figure, Table
 from beliefkit.reports.style import COLOURS, INK, percent_axis
-from beliefkit.tables import read_table
 
 ARMS = {"ours": "Click-and-Drag", "bins": "Slider", "number": "Text", "metaculus": "Distribution"}
 YEARS = {"1": "2022", "2": "2042"}

@@ -39,15 +39,17 @@ def test_every_template_has_a_report_from_its_first_respondent_to_its_outcomes(c
     if outcomes := list(shared_outcomes(study)):
         cli("resolve", study.path, *outcomes)
 
-    printed = cli("report", study.path, "--out", tmp_path / "report.html").out
+    report = study_report(study)
 
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "2 respondents" in page and "Simulated respondents" in page and "Payments" in page
+    assert report.subtitle.endswith("2 respondents") and "Simulated respondents" in report.banner
+    titles = [section.title for section in report.sections]
     for question in study.questions:
-        assert (f"Question {question.id}<" in page) == (question.type in ("binary", "rate", "distribution"))
-    assert not re.search(
-        r"\b(nan|None|inf)\b", printed + re.sub(r'src="[^"]*"|(?s:<style>.*</style>)', "", page)
-    )
+        assert (f"Question {question.id}" in titles) == (question.type in ("binary", "rate", "distribution"))
+    assert "Payments" in titles
+    words = [report.text(), *(table.text() + table.note for table in report.tables.values())]
+    assert not re.search(r"\b(nan|None|inf)\b", " ".join(words))
+    if template != "horse-race":  # Its sixteen figures are slow, and have tests of their own.
+        assert report.html().count("<img") == len(report.figures) > 0
 
 
 def test_a_study_that_nobody_has_started_says_so(cli, tmp_path):

@@ -99,7 +99,7 @@ def _only(data: StudyData, respondents: pd.DataFrame) -> StudyData:
 
 
 def _with_statistics(people: pd.DataFrame, distributions: DistributionAnalysis | None) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for id, summary in distributions.questions.items() if distributions else ():
         own = summary.answers.set_index("respondent").filter(REGRESSORS).add_prefix(f"{id}_")
         columns |= {name: people["respondent"].map(own[name]) for name in own if name not in people}

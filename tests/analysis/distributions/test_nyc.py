@@ -1,6 +1,5 @@
 """Crosetto and de Haan's 375 real people, against values computed apart from beliefkit."""
 
-import csv
 import json
 import runpy
 from collections import defaultdict
@@ -9,6 +8,8 @@ from statistics import fmean
 
 import pytest
 
+from tests.studies import read_rows
+
 SCRIPT = Path(__file__).parents[3] / "examples/crosetto_de_haan/replicate.py"
 OPTIONS = "--respondent ID --bin bin --value value --question prediction --by treatment --edges 60:122:2"
 
@@ -16,7 +17,7 @@ OPTIONS = "--respondent ID --bin bin --value value --question prediction --by tr
 def test_the_file_as_it_stands_agrees_with_a_plain_python_calculation(cli, shared_data):
     file = shared_data / "nyc/temperature_predictions_data.csv"
     heights, groups = defaultdict(lambda: [0.0] * 31), defaultdict(list)
-    for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines()):
+    for row in read_rows(file):
         heights[row["prediction"], row["treatment"], row["ID"]][int(row["bin"]) - 1] = float(row["value"])
     for (question, arm, _), answer in heights.items():
         if sum(answer):
@@ -103,6 +104,17 @@ def test_the_replication_matches_the_published_and_the_corrected_values(
     for row in tables["score_tests"]:
         test = scores[row["Score"]]["welch"][f"{key(row['First'])}_minus_{key(row['Second'])}"]
         same(row, ["t", "df", "p", "d"], test, ["t", "df", "p", "cohen_d"])
+    means = {(row["Year"], key(row["Interface"])): row for row in tables["table6"]}
+    for printed in read_rows(shared_data / "nyc/table6_nyc_means.csv"):
+        row = means[printed["year"], printed["interface"]]
+        rounded = [round(row[name], 2) for name in ("Mean", "Published low", "Published high")]
+        assert rounded == [float(printed[name]) for name in ("mean", "low", "high")]
+    means = {(row["Score"], key(row["Interface"])): row for row in tables["table7"]}
+    for printed in read_rows(shared_data / "nyc/table7_nyc_scores.csv"):
+        for score, name in (("Quadratic, as published", "quadratic"), ("Spherical", "spherical")):
+            row = means[score, printed["interface"]]
+            rounded = [round(row["Mean"], 3), round(row["SD"], 3)]
+            assert rounded == [float(printed[f"{name}_mean"]), float(printed[f"{name}_sd"])]
     assert "Corrected interval of the mean" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
 
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 MOST_PANELS = 12
 _MOST_TICKS = 10
-_MOST_BARS = 25
 
 
 def pools_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
@@ -57,8 +56,9 @@ def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure
 
     def histogram(axes: "Axes") -> None:
         shares = np.full(len(rows), 1 / len(rows))
-        bars = min(_MOST_BARS, math.ceil(math.sqrt(len(rows))) + 1)
-        axes.hist(rows["mean"].round(9), bars, weights=shares, color=TEAL, rwidth=0.9)
+        means = rows["mean"].round(9)
+        edges = np.histogram_bin_edges(means, "sturges").tolist()
+        axes.hist(means, edges, weights=shares, color=TEAL, rwidth=0.9)
         axes.set(xlabel=label, ylabel="Share of answers")
         percent_axis(axes.yaxis)
 

@@ -99,6 +99,6 @@ def _unit_square(canvas: "Canvas") -> "Axes":
     axes = canvas.subplots()
     axes.plot([0, 1], [0, 1], color=MUTED, linestyle="--", linewidth=1, label="Calibrated")
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), xlabel="Reported probability", ylabel="Event rate")
-    axes.grid(axis="both")
+    axes.grid(visible=True, axis="both")
     percent_axis(axes.xaxis, axes.yaxis)
     return axes
