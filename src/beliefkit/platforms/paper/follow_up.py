@@ -101,8 +101,8 @@ def _result(
         return
     if outcome is None:
         if waits_for_outcome(question) and question not in asked_outcomes(study, respondent.arm):
-            counted = isinstance(question, Rate) and question.about
-            given = "--from FILE" if question.own_outcome else question.id + "=VALUE" * (not counted)
+            value = "freeze" if isinstance(question, Rate) and question.about else "VALUE"
+            given = "--from FILE" if question.own_outcome else f"{question.id}={value}"
             raise InputError(
                 f"{place_of(question.id)} has no outcome yet for {quoted(respondent.label)}. Import every "
                 f"first visit, then run: beliefkit resolve {study.path} {given}"

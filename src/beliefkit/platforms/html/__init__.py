@@ -1,0 +1,33 @@
+"""A study as a plain page that works from a file, and its inputs as markup for a page of one's own."""
+
+from pathlib import Path
+
+from beliefkit.platforms.browser.plan import study_plan
+from beliefkit.platforms.browser.scripts import rendered, static, write_text
+from beliefkit.platforms.browser.support import browser_support
+from beliefkit.platforms.contract import ExportOptions, Support, Target
+from beliefkit.study import Study
+from beliefkit.study.wording import shipped
+
+
+def _support(study: Study, options: ExportOptions) -> Support:
+    return browser_support(study, "a plain page")
+
+
+def _write(study: Study, folder: Path, options: ExportOptions) -> None:
+    words = study.words()
+    languages = {language.split("-")[0] for language in study.languages if shipped(language)} - {"en"}
+    scripts = ["beliefkit.js", *(f"beliefkit.{language}.js" for language in sorted(languages))]
+    for name in scripts:
+        write_text(folder / name, static(name))
+    inputs = [(question, widget) for question in study.questions if (widget := question.widget(words))]
+    pages = {
+        "index.html": {"plan": study_plan(study), "runner": static("payment.js") + static("runner.js")},
+        "inputs.html": {"inputs": inputs, "scripts": scripts},
+        "README.md": {},
+    }
+    for name, values in pages.items():
+        write_text(folder / name, rendered(f"html/templates/{name}", study=study, words=words, **values))
+
+
+TARGETS = (Target("html", "A plain page", _support, _write),)
