@@ -115,15 +115,19 @@ def _given(**options: Any) -> dict[str, Any]:
 def _deliver(
     audits: "list[Audited]", summary: dict[str, Any] | None, out: Path | None, files: Path | None
 ) -> None:
-    from beliefkit.reports.audit import audit_report, audit_text
+    if out or files:
+        from beliefkit.reports.audit import audit_report
 
-    if out:
-        typer.echo(f"Wrote {audit_report(audits).save(out)}.", err=True)
-    if files:
-        typer.echo(f"Wrote {len(audit_report(audits).save_files(files))} files to {files}.", err=True)
+        report = audit_report(audits)
+        if out:
+            typer.echo(f"Wrote {report.save(out)}.", err=True)
+        if files:
+            typer.echo(f"Wrote {len(report.save_files(files))} files to {files}.", err=True)
     if summary is not None:
         print_json(summary)
     else:
+        from beliefkit.reports.audit import audit_text
+
         say("\n\n".join(map(audit_text, audits)) or "No belief is paid, so there is no rule to audit.")
     if not all(audited.passed for audited in audits):
         raise typer.Exit(1)
