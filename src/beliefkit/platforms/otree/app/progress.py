@@ -17,6 +17,8 @@ from .answers import is_blank, read_answer
 from .study import Json
 
 Player = Any
+LINE_BREAK = "\N{LINE SEPARATOR}"
+"""Stands for a line break in a stored text, since oTree's exports turn the usual ones into spaces."""
 
 
 def enrol(players: list[Player], arm: str, language: str) -> None:
@@ -156,8 +158,6 @@ def _store_answer(player: Player, page: Json, record: Json, entered: Any) -> Non
         setattr(player, page["field"], _compact(entered))
     elif value is not None:
         setattr(player, page["field"], as_cell(value))
-    if isinstance(value, str) and re.search("[\r\n]", value):
-        record["text"] = value  # oTree's exports turn line breaks into spaces.
     if page["type"] == "consent" and not value:
         player.status = "no consent"
 
@@ -178,8 +178,10 @@ def _state_at_time_limit(page: Json, draft: Json | None) -> str:
 
 
 def as_cell(value: Any) -> Any:
-    """A value for oTree's exports, where a spreadsheet would run a text such as =1+1."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
+    """A value that survives oTree's exports, and that a spreadsheet does not run, as it would =1+1."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.startswith(("=", "+", "-", "@")) + re.sub(r"\r\n?|\n", LINE_BREAK, value)
 
 
 def entered_on(player: Player, page: Json) -> Any:

@@ -1,6 +1,5 @@
 """The exported app's data, in "All apps" or in the app's own file."""
 
-import re
 from collections import defaultdict
 from functools import partial
 from typing import Annotated, Any
@@ -106,17 +105,11 @@ class _Rows:
         response = Response(self.cells["page_order"][row].split(), pages, {}, covariates=covariates)
         for id, record in pages.items():
             if id in self.answers:
-                response.answers[id] = self._entered(id, self.cells[self.answers[id]][row], record)
+                question, cell = self.study.question(id), self.cells[self.answers[id]][row]
+                response.answers[id] = cell_weights(question, cell) if isinstance(question, Drawn) else cell
             if record.edits and self.paths.get(id) in self.cells:
                 self._add_path(response, id, self.cells[self.paths[id]][row], respondent)
         return response
-
-    def _entered(self, id: str, cell: str, record: PageRecord) -> Any:
-        question = self.study.question(id)
-        if isinstance(question, Drawn):
-            return cell_weights(question, cell)
-        # oTree's exports turn line breaks into spaces, so the log keeps such a text too.
-        return record.text if record.text and re.sub("[\r\n]", " ", record.text) == cell else cell
 
     def _add_path(self, response: Response, id: str, cell: str, respondent: str) -> None:
         try:

@@ -11,6 +11,7 @@ from beliefkit.errors import InputError, listed, quoted
 from beliefkit.fieldwork.submission import Reading, Submission
 from beliefkit.platforms.contract import Upload
 from beliefkit.platforms.dates import Dates
+from beliefkit.platforms.otree.app.progress import LINE_BREAK
 from beliefkit.platforms.otree.fields import fingerprint
 from beliefkit.platforms.otree.reading.participants import Participant
 from beliefkit.store.records import CheckResult, Edit, Ending
@@ -30,7 +31,6 @@ class PageRecord(BaseModel):
     attempts: list[Any] = []
     passed: bool | None = None
     draft: list[Any] | None = None
-    text: str | None = None
 
 
 @dataclass
@@ -112,6 +112,8 @@ def _add_page(given: Submission, page: Question, record: PageRecord, entered: An
             f'"{page.id}" is recorded as {record.state.value}, but its answer is {quoted(entered or "")}. '
             "Download the data again."
         )
+    if isinstance(entered, str):
+        entered = entered.replace(LINE_BREAK, "\n")
     given.states[page.id], given.answers[page.id] = record.state, record.draft or entered
     if record.seconds is not None:
         given.seconds[page.id] = record.seconds
