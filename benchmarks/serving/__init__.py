@@ -1,0 +1,1 @@
+"""The load generator of benchmarks/server.py. It runs beside oTree, and never imports beliefkit."""
