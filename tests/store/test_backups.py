@@ -74,7 +74,7 @@ def test_a_backup_taken_while_serving_is_one_moment_and_respondents_go_on_from_i
 ):
     study, file = desk(PAYMENT, RAIN, HARVEST).study, tmp_path / "backup.sqlite"
     with serving(study, database_url) as server:
-        person = server.start().answer(7)
+        person = server.start().answer().answer(7)
         person.edit([1, 2, 3, 4])
         before, late = every_row(database_url, study), []
 

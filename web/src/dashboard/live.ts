@@ -11,7 +11,7 @@ export function keepLive(pause: HTMLButtonElement): void {
   pause.hidden = false;
   pause.addEventListener("click", () => {
     isPaused = !isPaused;
-    pause.textContent = isPaused ? "Resume" : "Pause";
+    pause.textContent = isPaused ? "Resume updates" : "Pause updates";
     pause.parentElement?.classList.toggle("paused", isPaused);
   });
 

@@ -9,13 +9,12 @@ from beliefkit.cli.common import (
     AsJson,
     DatabaseUrl,
     StudyPath,
-    count,
     print_json,
     progress,
     say,
     warn,
 )
-from beliefkit.errors import listed
+from beliefkit.errors import count, listed
 
 if TYPE_CHECKING:
     from beliefkit.fieldwork.erasing import Erasure

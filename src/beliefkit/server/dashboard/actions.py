@@ -11,7 +11,7 @@ from beliefkit.payments.resolve import Resolved, belief_question, resolve
 from beliefkit.server.dashboard.batches import Entry, batch_entries
 from beliefkit.server.dashboard.rendering import Visit, render
 from beliefkit.server.dashboard.workspace import Workspace
-from beliefkit.study.questions import Distribution
+from beliefkit.study.questions import Distribution, Rate
 
 _COUNTED = ("freeze", "refreeze")
 
@@ -20,7 +20,8 @@ def confirm_outcome(workspace: Workspace, visit: Visit) -> str:
     """A page that shows how an outcome was understood. Recording it closes the question, so it is asked twice."""
     question = belief_question(workspace.study, visit.values.get("question", ""))
     given = visit.values.get("outcome", "").strip()
-    outcome = None if given in _COUNTED else question.read_outcome(given, nearest=True)
+    is_counted = isinstance(question, Rate) and question.about and given in _COUNTED
+    outcome = None if is_counted else question.read_outcome(given, nearest=True)
     bin, is_outside = None, False
     if isinstance(question, Distribution) and question.bins.edges and outcome and outcome.value is not None:
         bin = question.bins.labels[outcome.value]

@@ -16,6 +16,7 @@ QUICK_SECONDS = 0.3
 """A tally that takes less processor time than this is taken for every page."""
 REST = 4
 """A slower one is taken in the background, with a rest of this many times its length in between."""
+OLDEST_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class _Taken:
     decisions: tuple[int | None, ...]
     seconds: float
     ended: float
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.ended
+
+    def will_do(self, decisions: tuple[int | None, ...]) -> bool:
+        """Whether to show this one, rather than make the page wait for another."""
+        is_recent = self.age < OLDEST_SECONDS + REST * self.seconds
+        return self.seconds >= QUICK_SECONDS and is_recent and self.decisions == decisions
 
 
 class Workspace:
@@ -47,10 +57,10 @@ class Workspace:
         with self.database.reading() as connection:
             decisions = _decisions(connection)
         latest = self._latest
-        if latest is None or latest.seconds < QUICK_SECONDS or latest.decisions != decisions:
+        if latest is None or not latest.will_do(decisions):
             self._next, self._latest = None, self._take(now)
             return self._latest.tally
-        if self._next is None and time.monotonic() > latest.ended + REST * latest.seconds:
+        if self._next is None and latest.age > REST * latest.seconds:
             self._next = self._thread.submit(self._take, now)
         return latest.tally
 
