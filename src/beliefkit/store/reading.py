@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, func, select
 
 from beliefkit.core.outcomes import Outcome
 from beliefkit.store import schema
@@ -13,6 +14,9 @@ from beliefkit.study.questions import State
 
 BATCH = 1000
 _IN_DATA = schema.respondents.c.kind != "preview"
+# Building a statement costs more than running it, so those that every page view needs are built once.
+_ENROLMENTS = select(*(schema.respondents.c[name] for name in ("id", *ENROLMENT))).order_by("id")
+_COMMON_OUTCOMES = select(schema.outcomes).where(schema.outcomes.c.respondent_id.is_(None)).order_by("id")
 T = TypeVar("T")
 
 
@@ -51,10 +55,7 @@ def find_respondents(
     connection: Connection, which: ColumnElement[bool], limit: int = BATCH
 ) -> list[Respondent]:
     """The respondents that meet a condition on their table, with all their records but the edits."""
-    table = schema.respondents
-    query = (
-        select(*(table.c[name] for name in ("id", *ENROLMENT))).where(which).order_by(table.c.id).limit(limit)
-    )
+    query = _ENROLMENTS.where(which).limit(limit)
     found = {row.id: Respondent(**row._asdict()) for row in connection.execute(query)}
     if not found:
         return []
@@ -76,9 +77,8 @@ def find_respondents(
 
 def common_outcomes(connection: Connection) -> dict[str, Resolution]:
     """The latest outcome of each question that was resolved for everyone."""
-    table = schema.outcomes
     common: dict[str, Resolution] = {}
-    for row in connection.execute(select(table).where(table.c.respondent_id.is_(None)).order_by(table.c.id)):
+    for row in connection.execute(_COMMON_OUTCOMES):
         _resolve(common, row)
     return common
 
@@ -116,8 +116,14 @@ def setting(connection: Connection, name: str) -> Any:
 
 
 def _rows(connection: Connection, table: Table, respondent_ids: list[int]) -> Sequence[Row[Any]]:
-    query = select(table).where(table.c.respondent_id.in_(respondent_ids))
-    return connection.execute(query.order_by(table.c.id)).all()
+    return connection.execute(_of_respondents(table), {"ids": respondent_ids}).all()
+
+
+@cache
+def _of_respondents(table: Table) -> Select[Any]:
+    return (
+        select(table).where(table.c.respondent_id.in_(bindparam("ids", expanding=True))).order_by(table.c.id)
+    )
 
 
 def _resolve(outcomes: dict[str, Resolution], row: Row[Any]) -> None:
