@@ -13,7 +13,9 @@ def receipt_of(person):
     return person.server.http.get(f"{person.link}/receipt.json")
 
 
-def test_the_hash_comes_before_any_report_and_only_the_first_nonce_is_kept(serve, researcher, tmp_path):
+def test_the_hash_comes_before_any_report_and_only_the_first_nonce_is_kept(
+    serve, cli, database_url, tmp_path
+):
     server = serve(KNOWN)
     person = server.start()
     promised, before = person.data["commitment"], [person.html]
@@ -32,6 +34,8 @@ def test_the_hash_comes_before_any_report_and_only_the_first_nonce_is_kept(serve
     assert "<belief-draw" in person.html
     assert "attachment" in receipt.headers["content-disposition"]
     (tmp_path / "receipt.json").write_bytes(receipt.content)
+    stored = ("--study", tmp_path / "study.toml", "--db", database_url)
+    cli("verify", tmp_path / "receipt.json", "--fingerprint", promised, *stored)
 
 
 def test_each_arm_is_told_as_much_as_its_disclosure_allows(serve):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -11,10 +12,9 @@ from beliefkit.server.answering import require_form
 from beliefkit.server.keys import token_hash
 from beliefkit.server.limits import REMEMBERED
 from beliefkit.server.messages import EditMessage, Edits
-from beliefkit.server.progress import pages_of
 from beliefkit.server.refusals import Refusal
-from beliefkit.server.site import Site
-from beliefkit.store.live import EditRow, Fate, count_edits, fate_of, insert_edits, respondent_with_token
+from beliefkit.server.site import Site, T
+from beliefkit.store.live import EditRow, Fate, fate_of, insert_edits, shown_page
 from beliefkit.study.questions import Question
 
 COMMIT_INTERVAL = 0.008
@@ -40,10 +40,10 @@ class EditWriter:
         self._pages: OrderedDict[tuple[str, str], _ShownPage] = OrderedDict()
         self._waiting: list[tuple[list[EditRow], asyncio.Future[set[Fate]]]] = []
         self._committing: asyncio.Task[None] | None = None
-        self._thread = ThreadPoolExecutor(1, "beliefkit-edits")
+        self._threads = ThreadPoolExecutor(2, "beliefkit-edits")
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._threads.shutdown()
 
     def knows(self, token: str, page: str) -> bool:
         """Whether edits on this page can be taken without reading the database."""
@@ -53,12 +53,12 @@ class EditWriter:
         """Once the edits are on disk, return whether they arrived in time. Late ones are stored too, and marked."""
         now, key = self.site.clock(), (token, message.page)
         if (page := self._pages.get(key)) is None:
-            page = self._pages.setdefault(key, await self.site.run(self._look_up, *key))
+            page = self._pages.setdefault(key, await self._on_own_thread(self._look_up, *key))
             if len(self._pages) > REMEMBERED:
                 self._pages.popitem(last=False)
         if page.edits + len(message.edits) > self.site.limits.edits_per_page:
             # The count includes resends and failed commits, so it is checked before anything is refused.
-            page.edits = (await self.site.run(self._look_up, *key)).edits
+            page.edits = (await self._on_own_thread(self._look_up, *key)).edits
             if page.edits + len(message.edits) > self.site.limits.edits_per_page:
                 raise Refusal("too_many_edits")
         rows = [self._row(page, edit, now) for edit in message.edits]
@@ -75,20 +75,23 @@ class EditWriter:
             raise Refusal("conflict", "Another edit is stored under one of these ids. The rest are stored.")
         return now <= page.last_arrival
 
+    async def _on_own_thread(self, work: Callable[..., T], *arguments: object) -> T:
+        """Edits never queue behind a rush of page loads."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
     def _look_up(self, token: str, id: str) -> _ShownPage:
         study, hashed = self.site.study, token_hash(token)
         with self.site.database.reading() as connection:
-            respondent = respondent_with_token(connection, hashed)
-            if respondent is None:
-                raise Refusal("unknown_token")
-            page = next((each for each in pages_of(study, respondent) if each.id == id), None)
-            if page is None or id not in respondent.shown or not page.takes_answer:
-                raise Refusal("wrong_page")
-            limit = page.time_limit or float("inf")
-            last_arrival = respondent.shown[id] + limit + study.recruitment.grace_seconds
-            return _ShownPage(
-                page, hashed, last_arrival, limit * 1000, count_edits(connection, respondent, id)
-            )
+            shown = shown_page(connection, hashed, id)
+        if shown is None or shown.arm not in study.arm_ids:
+            raise Refusal("unknown_token")
+        page = next((each for each in study.pages(shown.arm) if each.id == id), None)
+        if page is None or shown.at is None or not page.takes_answer:
+            raise Refusal("wrong_page")
+        limit = page.time_limit or float("inf")
+        return _ShownPage(
+            page, hashed, shown.at + limit + study.recruitment.grace_seconds, limit * 1000, shown.edits
+        )
 
     def _row(self, page: _ShownPage, edit: EditMessage, now: float) -> EditRow:
         require_form(page.question, edit.entered)
@@ -116,9 +119,7 @@ class EditWriter:
             while self._waiting:
                 batch, self._waiting, began = self._waiting, [], loop.time()
                 try:
-                    results = await loop.run_in_executor(
-                        self._thread, self._commit, [rows for rows, _ in batch]
-                    )
+                    results = await self._on_own_thread(self._commit, [rows for rows, _ in batch])
                 except Exception as error:
                     for _, committed in batch:
                         if not committed.done():

@@ -1,5 +1,6 @@
 """Run a study's server, in one process or several."""
 
+import gc
 import json
 import os
 import secrets
@@ -76,6 +77,7 @@ def address_of(listener: socket.socket) -> str:
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
     """Serve in this process until interrupted."""
+    gc.freeze()  # Otherwise each full collection walks all the libraries, and holds up every request.
     with suppress(KeyboardInterrupt):
         uvicorn.Server(server_config(app)).run([listener])
 
@@ -118,4 +120,5 @@ def worker_app() -> ASGIApp:
     with database.reading() as connection:
         study = stored_study(connection, settings["version"], path)
     assert study is not None
+    gc.freeze()
     return create_app(Site(study, database), password=settings["password"])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, Text, func, select, type_coerce
+from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce
 
 from beliefkit.store import schema
 from beliefkit.store.reading import find_respondents
@@ -30,6 +30,40 @@ class EditRow(NamedTuple):
     at: float
     token_hash: str
 
+
+class Showing(NamedTuple):
+    """One page of one respondent. `at` is when it was first shown, or None if it never was."""
+
+    arm: str
+    at: float | None
+    edits: int
+
+
+# These run for every page, and building a statement takes longer than running it.
+_people, _events, _edits = schema.respondents.c, schema.events.c, schema.edits.c
+_SHOWING = select(
+    _people.arm,
+    select(func.min(_events.at))
+    .where(_events.respondent_id == _people.id, _events.kind == "shown", _events.key == bindparam("page"))
+    .scalar_subquery(),
+    select(func.count())
+    .where(_edits.respondent_id == _people.id, _edits.question == bindparam("page"))
+    .scalar_subquery(),
+).where(_people.token_hash == bindparam("token_hash"))
+_DRAFT = (
+    select(*(_edits[name] for name in Edit.__slots__))
+    .where(
+        _edits.respondent_id == bindparam("respondent"), _edits.question == bindparam("page"), ~_edits.late
+    )
+    .order_by(_edits.ms.desc(), _edits.id.desc())
+    .limit(1)
+)
+_STORED = select(_edits.action, _edits.device, _edits.ms, _edits.entered, _edits.state).where(
+    _edits.respondent_id == _people.id,
+    _people.token_hash == bindparam("token_hash"),
+    _edits.question == bindparam("page"),
+    _edits.edit_id == bindparam("id"),
+)
 
 # The database finds the respondent, and sees whether the page has been answered, in the same step as the
 # insert. So nothing that a server remembers can be out of date when another server answers or erases.
@@ -93,22 +127,15 @@ def stored_study(connection: Connection, version: int, path: Path) -> Study | No
     return None if source is None else check_source(source, path).study
 
 
-def count_edits(connection: Connection, respondent: Respondent, question: str) -> int:
-    """How many edits a respondent has made on one page."""
-    table = schema.edits
-    mine = (table.c.respondent_id == respondent.id, table.c.question == question)
-    return connection.scalar(select(func.count()).where(*mine)) or 0
+def shown_page(connection: Connection, token_hash: str, page: str) -> Showing | None:
+    """What an edit needs to know of its page. None if no one has this token."""
+    row = connection.execute(_SHOWING, {"token_hash": token_hash, "page": page}).first()
+    return None if row is None else Showing(*row)
 
 
 def latest_edit(connection: Connection, respondent: Respondent, question: str) -> Edit | None:
     """The last edit that counts on one page: the draft."""
-    table = schema.edits
-    query = (
-        select(*(table.c[name] for name in Edit.__slots__))
-        .where(table.c.respondent_id == respondent.id, table.c.question == question, ~table.c.late)
-        .order_by(table.c.ms.desc(), table.c.id.desc())
-    )
-    row = connection.execute(query.limit(1)).first()
+    row = connection.execute(_DRAFT, {"respondent": respondent.id, "page": question}).first()
     return None if row is None else Edit(*row)
 
 
@@ -123,12 +150,8 @@ def insert_edits(connection: Connection, rows: Sequence[EditRow]) -> bool:
 
 def fate_of(connection: Connection, row: EditRow) -> Fate:
     """What became of an edit that was given to `insert_edits`. A resend is stored; another with its id is not."""
-    edits, people = schema.edits, schema.respondents
     stored = connection.execute(
-        select(edits.c.action, edits.c.device, edits.c.ms, edits.c.entered, edits.c.state)
-        .join(people)
-        .where(people.c.token_hash == row.token_hash)
-        .where(edits.c.question == row.question, edits.c.edit_id == row.edit_id)
+        _STORED, {"token_hash": row.token_hash, "page": row.question, "id": row.edit_id}
     ).first()
     if stored is None:
         return "no respondent"

@@ -33,8 +33,14 @@ def test_each_arm_completes_the_protocol_and_is_paid_its_accuracy(serve, researc
         page.clock.install()
         page.goto(server.url)
         page.get_by_label("I agree").check()
-        for _ in ("consent", "task", "earnings", "practice"):
+        for _ in ("consent", "task", "earnings"):
             go_on(page)
+        # One ball of the ten is enough to go on with.
+        if (one_more := widget(page).locator(".cell .more")).count():
+            one_more.first.click()
+        else:
+            answer(widget(page), [0, 0, 50, 50, 0, 0, 0, 0, 0, 0])
+        go_on(page)
         for item, right in enumerate(["50 cents", "20 cents", "They rise", "saved as it stands"]):
             page.locator(".item").nth(item).get_by_label(right).check()
         go_on(page)
@@ -48,7 +54,9 @@ def test_each_arm_completes_the_protocol_and_is_paid_its_accuracy(serve, researc
             assert page.locator(".worth").inner_text() == "$0.00"
             drawn = answer(widget(page), COPY)
             own.append(1 - sum(abs(given - wanted) for given, wanted in zip(drawn, target, strict=True)))
-            assert float(page.locator(".accuracy").inner_text()[:-1]) == pytest.approx(100 * own[-1], abs=0.06)
+            assert float(page.locator(".accuracy").inner_text()[:-1]) == pytest.approx(
+                100 * own[-1], abs=0.06
+            )
             wait_until_saved(page)
         server.clock.advance(900)
         for page in pages:
@@ -73,7 +81,7 @@ def test_each_arm_completes_the_protocol_and_is_paid_its_accuracy(serve, researc
     assert sorted(arms) == ARMS
     for page, row, own in zip(pages, paid, accuracies, strict=True):
         cents = 20 * sum(own)
-        assert cents > 10 and abs(100 * float(row["bonus"]) - cents) <= 0.501
+        assert cents > 4 and abs(100 * float(row["bonus"]) - cents) <= 0.501
         assert page.locator(".total dd").inner_text() == f"${Decimal(row['bonus']) + Decimal('0.50')}"
-    # Typed or counted, the copy is exact: 70.0% and 53.0% of 20 cents make 24.6.
-    assert {paid[arms.index(arm)]["bonus"] for arm in ("text", "balls")} == {"0.25"}
+    # Typed or counted, the copy is exact: 70.0% and 38.2% of 20 cents make 21.64.
+    assert {paid[arms.index(arm)]["bonus"] for arm in ("text", "balls")} == {"0.22"}

@@ -3,8 +3,6 @@
 import time
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
-
 from tests.server.browser.respond import go_on, page_id, press_next, reach, value, wait_until_saved, widget
 from tests.server.harness import serving
 from tests.server.samples import UNPAID, recruited
@@ -42,7 +40,11 @@ def test_a_reload_the_back_button_and_another_browser_bring_the_drawing_back(ser
     wait_until_saved(page)
     other = new_page()
     other.goto(page.url)
-    assert widget(other).evaluate("widget => widget.state") == widget(page).evaluate("widget => widget.state") != state
+    assert (
+        widget(other).evaluate("widget => widget.state")
+        == widget(page).evaluate("widget => widget.state")
+        != state
+    )
     assert len(server.respondents()) == 1
 
 
@@ -55,7 +57,7 @@ def test_ten_seconds_offline_in_mid_drawing_lose_no_edit(serve, new_page):
     back_at = time.monotonic() + 10
     add_point(page, 2, 0.4)
     Pointer(page).drag(widget(page).locator(".plot"), (0.625, 0.4), (0.625, 0.6))
-    expect(page.locator(".offline")).to_contain_text("No connection")
+    page.locator(".offline", has_text="No connection").wait_for()
     made = made_weights(page)
     press_next(page)
     page.wait_for_timeout(max(0, back_at - time.monotonic()) * 1000)
@@ -111,7 +113,10 @@ def test_the_completion_link_appears_only_after_the_last_save_is_confirmed(serve
     press_next(page)
     page.wait_for_timeout(5000)
     # A failure, then the page of a Wi-Fi login, which says 200.
-    for reply in ({"status": 503, "json": {"error": "unavailable"}}, {"body": "<h1>Sign in to the Wi-Fi</h1>"}):
+    for reply in (
+        {"status": 503, "json": {"error": "unavailable"}},
+        {"body": "<h1>Sign in to the Wi-Fi</h1>"},
+    ):
         while not held:
             page.wait_for_timeout(20)
         with page.expect_request("**/api/answer"):
@@ -132,7 +137,7 @@ def test_typing_survives_a_reload_and_an_unclear_number_is_asked_again(serve, ne
     go_on(page)
     page.get_by_role("textbox").fill("1,2.3")
     press_next(page)
-    expect(page.locator(".problem")).to_contain_text("Enter a number.")
+    page.locator(".problem", has_text="Enter a number.").wait_for()
     page.get_by_role("textbox").fill("12,5")
     go_on(page)
     assert [answer.value for answer in server.respondents()[0].answers.values()] == ["=1+1", 12.5]

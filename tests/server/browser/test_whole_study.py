@@ -20,7 +20,9 @@ def draw(record, name, faces):
     return int(hmac.new(record["secret"].encode(), message, "sha256").hexdigest(), 16) % faces + 1
 
 
-def test_a_study_answered_by_clicks_and_drags_is_resolved_paid_and_reported(serve, researcher, new_page, tmp_path):
+def test_a_study_answered_by_clicks_and_drags_is_resolved_paid_and_reported(
+    serve, researcher, new_page, tmp_path
+):
     server, page = serve(PAID), new_page()
     page.goto(server.url)
     promised = page.locator(".hash").inner_text()
@@ -80,10 +82,14 @@ def test_the_demo_is_answered_on_a_phone_and_its_links_open(new_page, tmp_path):
         go_on(page)
         assert re.fullmatch(r"\$[16]\.00", page.locator(".total dd").text_content())
         assert list(tmp_path.glob("beliefkit-demo-*"))
-        shown = {"Report": "60 of these 61 respondents are simulated", "Dashboard": "Sign out", "All inputs": "sketch"}
+        shown = {
+            "Report": "60 of these 61 respondents are simulated",
+            "Dashboard": "Sign out",
+            "All inputs": "sketch",
+        }
         for link, text in shown.items():
             with page.expect_popup() as opened:
                 page.get_by_role("link", name=link).click()
-            opened.value.get_by_text(text).first.wait_for(state="attached", timeout=90_000)
+            opened.value.get_by_text(text).first.wait_for(state="attached")
         page.get_by_role("link", name="Start the next respondent").click()
         reach(page, "how_you_are_paid")

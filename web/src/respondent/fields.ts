@@ -20,10 +20,10 @@ export interface Field {
 
 export function fieldOf(form: HTMLFormElement, data: PageData): Field {
   const widget = form.querySelector<BeliefWidget>(".input");
-  return widget ? widgetField(widget) : plainField(form, data);
+  return widget ? widgetField(widget, data) : plainField(form, data);
 }
 
-function widgetField(widget: BeliefWidget): Field {
+function widgetField(widget: BeliefWidget, { mimic }: PageData): Field {
   return {
     read: () => ({ entered: widget.weights, state: widget.state }),
     restore({ entered, state }) {
@@ -37,7 +37,11 @@ function widgetField(widget: BeliefWidget): Field {
         }
       }
     },
-    check: () => widget.reportValidity() || "",
+    // A copy with balls still to place is an answer, worth what the page shows.
+    check: () =>
+      (!!mimic?.balls && !!(widget.weights as number[] | null)?.some(Boolean)) ||
+      widget.reportValidity() ||
+      "",
     onEdit: (record) =>
       widget.addEventListener("edit", (event) => {
         const { action, device } = (event as CustomEvent).detail;
