@@ -48,6 +48,7 @@ public class Tablet {
       case "new" -> start(pairs(words));
       case "language" -> controller.setLanguage(words.get(0));
       case "walk" -> walk(pairs(words), reply);
+      case "play" -> play(words, reply);
       case "change" -> reply.add(change(words.get(0), words.get(1), words.size() > 2));
       case "reopen" -> reopen();
       case "finalise" -> {
@@ -107,11 +108,31 @@ public class Tablet {
       String name = prompt.getIndex().getReference().getNameLast(), refusal;
       if (prompt.isReadOnly()) refusal = prompt.isRequired() ? "required" : "";
       else refusal = answers.containsKey(name) ? answer(prompt, answers.get(name)) : "unanswered";
-      StringJoiner values = new StringJoiner(" ");
-      if (prompt.getSelectChoices() != null) prompt.getSelectChoices().forEach(choice -> values.add(choice.getValue()));
-      reply.addAll(Arrays.asList(name, prompt.getLongText(), prompt.getHelpText(), values.toString(), refusal));
+      if (reply != null) {
+        StringJoiner values = new StringJoiner(" ");
+        if (prompt.getSelectChoices() != null) prompt.getSelectChoices().forEach(each -> values.add(each.getValue()));
+        reply.addAll(Arrays.asList(name, prompt.getLongText(), prompt.getHelpText(), values.toString(), refusal));
+      }
       if (!refusal.isEmpty()) return;
     }
+  }
+
+  /** Fills in many forms. After the fields to report come each form's hidden values and answers, as lists. */
+  void play(List<String> words, List<String> reply) {
+    for (int place = 1; place < words.size(); place += 2) {
+      start(pairs(list(words.get(place))));
+      walk(pairs(list(words.get(place + 1))), null);
+      StringJoiner values = new StringJoiner(",");
+      for (String name : list(words.get(0))) {
+        IAnswerData value = form.getMainInstance().getRoot().getChild(name, 0).getValue();
+        values.add(value == null ? "" : value.getDisplayText());
+      }
+      reply.add(values.toString());
+    }
+  }
+
+  static List<String> list(String text) {
+    return text.isEmpty() ? List.of() : List.of(text.split(","));
   }
 
   /** Goes back to a question. With `unchecked` it stores anything, as Collect does on a swipe backwards. */

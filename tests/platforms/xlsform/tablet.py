@@ -97,6 +97,11 @@ class Tablet:
         self.screens += met
         return stop
 
+    def play(self, cases, *fields):
+        """Fill in one form for each pair of hidden draws and answers, quickly. Gives these fields of each."""
+        lists = (",".join(map(str, _flat(part))) for case in cases for part in case)
+        return [tuple(values.split(",")) for values in _send("play", ",".join(fields), *lists)]
+
     def change(self, name, value, *, unchecked=False):
         """Go back and change an answer. Gives the refusal, if there is one."""
         return _send("change", name, "" if value is None else value, *["unchecked"] * unchecked)[0]

@@ -19,11 +19,25 @@ def as_plain(text: str) -> str:
     return _EXPRESSION.sub(JOINER, text)
 
 
+def _without_blocks(text: str) -> str:
+    text = "\n".join(line.strip() for line in text.split("\n"))
+    return _LIST_QUOTE_OR_RULE.sub(JOINER, _TAG_ENTITY_OR_LINK.sub(JOINER, as_plain(text)))
+
+
 def as_markdown(text: str) -> str:
     """Text that Markdown leaves as it is."""
-    text = "\n".join(line.strip() for line in text.split("\n"))
-    text = _LIST_QUOTE_OR_RULE.sub(JOINER, _TAG_ENTITY_OR_LINK.sub(JOINER, as_plain(text)))
-    return re.sub(r"[\\*_#]", r"\\\g<0>", text).replace("`", "&#96;")
+    return re.sub(r"[\\*_#]", r"\\\g<0>", _without_blocks(text)).replace("`", "&#96;")
+
+
+def as_maybe_markdown(text: str) -> str:
+    """Text for a choice or a message, where Collect and Web Forms read Markdown, and Enketo shows its escapes.
+
+    Marks that could pair up are replaced by their wide forms, which look alike.
+    """
+    text = re.sub(r"^(?=#)|(?<=\\)", JOINER, _without_blocks(text), flags=re.MULTILINE)
+    for mark, wide in ((r"\*", "＊"), (r"(?<![^\W_])_|_(?![^\W_])", "＿"), ("`", "｀")):
+        text = re.sub(mark, wide, text) if len(re.findall(mark, text)) > 1 else text
+    return text
 
 
 def as_html(text: str) -> str:
@@ -39,6 +53,8 @@ class Dialect:
     title: str
     label: Callable[[str], str] = as_markdown
     hint: Callable[[str], str] = as_markdown
+    choice: Callable[[str], str] = as_maybe_markdown
+    message: Callable[[str], str] = as_maybe_markdown
     bold: tuple[str, str] = ("**", "**")
     headers: Mapping[str, str] = field(default_factory=dict)
     """The platform's own name for a column, by ODK's."""
@@ -53,6 +69,8 @@ SURVEYCTO = Dialect(
     "SurveyCTO",
     label=as_html,
     hint=as_plain,
+    choice=as_html,
+    message=as_plain,
     bold=("<b>", "</b>"),
     headers={"relevant": "relevance", "constraint_message": "constraint message"},
     live_screens=False,

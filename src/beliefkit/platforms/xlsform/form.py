@@ -76,7 +76,7 @@ class Form:
         message: Say | None = None,
     ) -> None:
         """Add a field that the enumerator sees."""
-        hints, messages = (self._texts(text, self.dialect.hint) for text in (hint, message))
+        hints, messages = self._texts(hint, self.dialect.hint), self._texts(message, self.dialect.message)
         labels = self._texts(label, self.dialect.label)
         self.rows.append(
             Row(
@@ -110,7 +110,7 @@ class Form:
     def options(self, name: str, values: Iterable[object], labels: Callable[[Words], Iterable[str]]) -> str:
         """Add a list of choices, and give its name."""
         columns = [
-            [self._marked(text, self.dialect.label) for text in labels(words)] for words in self._words
+            [self._marked(text, self.dialect.choice) for text in labels(words)] for words in self._words
         ]
         self.choices[name] = list(zip(map(str, values), zip(*columns, strict=True), strict=True))
         return name

@@ -143,7 +143,12 @@ def _score(game: Game, id: str, arms: Mapping[str, Belief]) -> None:
 
     def drawn(arm: str, kinds: tuple[str, ...]) -> str:
         own = (draw for draw in draws_of(study, arm) if draw.question == id and draw.kind in kinds)
-        return all_of(*(f"{ref(d.name)} >= {d.lowest} and {ref(d.name)} <= {d.highest}" for d in own))
+        return all_of(*(f"{ref(d.name)} >= {d.lowest} and {ref(d.name)} <= {highest(arm, d)}" for d in own))
+
+    def highest(arm: str, draw: Draw) -> int | str:
+        """A form's own draw has as many faces as the bet has cases, which a preload may give."""
+        is_own = draw.kind == "draw" and not game.payment.is_physical
+        return game.stake(arms[arm]).cases if is_own else draw.highest
 
     def outcome(arm: str, question: Belief) -> str:
         given, known = game.outcomes.get(id, BLANK), question.known_outcome

@@ -6,6 +6,7 @@ from beliefkit.errors import InputError, listed, quoted
 from beliefkit.fieldwork.submission import Reading
 from beliefkit.platforms.by_hand import cannot_be_played, with_pages, without_screen
 from beliefkit.platforms.contract import Upload
+from beliefkit.platforms.dates import Dates
 from beliefkit.platforms.plain.reader import require_answers
 from beliefkit.platforms.plain.rows import PlainColumns, table_rows
 from beliefkit.platforms.xlsform.attachment import Attachment
@@ -15,7 +16,6 @@ from beliefkit.platforms.xlsform.form import Form
 from beliefkit.platforms.xlsform.pages import codes
 from beliefkit.platforms.xlsform.plugin import on_plugin
 from beliefkit.platforms.xlsform.reading.columns import VISIT, Columns, find_columns
-from beliefkit.platforms.dates import Dates
 from beliefkit.platforms.xlsform.reading.servers import KOBO, Server
 from beliefkit.platforms.xlsform.reading.visits import AMOUNTS, CHANGED, Row, Visits
 from beliefkit.platforms.xlsform.second_visit import second_visit

@@ -46,6 +46,8 @@ class Visits:
         submission.shown_total, submission.paid = row.get("bk_total"), row.get("bk_paid", submission.paid)
         if VISIT in self.present and not self.follow_up:
             self._first_visit(row, submission)
+        if row.get("bk_eligible") == "":  # The second visit took their outcomes, and left the lottery alone.
+            submission.draws = {}
         for question in self.plain.beliefs:
             if row.get(f"{question.id}_outside") and question.id in submission.outcomes:
                 with at(f"{question.id}_outcome"):
