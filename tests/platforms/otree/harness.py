@@ -136,6 +136,10 @@ class Server:
         draft.write_text(str(float(file.read_text(encoding="ascii")) + seconds), encoding="ascii")
         draft.replace(file)
 
+    def end_page(self, url):
+        """Send what oTree's worker sends for a page that is past its time, at a moment that the test chooses."""
+        assert httpx.post(url, data={"timeout_happened": "True"}, timeout=60, trust_env=False).is_redirect
+
     def download(self, page, kind, app="beliefs"):
         """Fetch "all apps", the "app" or its "custom" export, as oTree's Data page does."""
         request = {"all apps": {}, "app": {"app_name": app}, "custom": {"app_name": app, "is_custom": True}}
@@ -153,7 +157,7 @@ class Server:
 
 @contextmanager
 def serving(project, version):
-    """`otree prodserver` on a free port of this machine, with the worker that ends timed pages."""
+    """`otree prodserver` on a free port of this machine, without its worker. See `Server.end_page`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -173,13 +177,15 @@ def serving(project, version):
         while not _answers(port):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text(encoding="utf-8")
             time.sleep(0.1)
+        for worker in process.children():
+            worker.kill()
         yield Server(Path(project), f"http://127.0.0.1:{port}")
     finally:
         with suppress(psutil.NoSuchProcess):
             for each in [*process.children(recursive=True), process]:
                 each.kill()
         process.wait()
-    assert "Traceback" not in (printed := log.read_text(encoding="utf-8")), printed[-4000:]
+    assert not log.read_text(encoding="utf-8").partition("Traceback")[2][:8000]
 
 
 def _answers(port):

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from beliefkit.payments.settlement import settle
+from beliefkit.payments.verify import verify
 from beliefkit.platforms.importing import import_file
 from beliefkit.store.reading import edits_of
 from beliefkit.store.studies import open_database
@@ -126,6 +127,9 @@ def test_a_whole_study_comes_back_with_the_answers_and_payment_of_our_own_server
     assert AWKWARD in page.locator("#payment").inner_text()
     *_, shown_total = watch_draws(page)
     assert shown_worth in page.locator("#payment tr", has_text="Copy the target").inner_text()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download your receipt").click()
+    download.value.save_as(receipt := tmp_path / "receipt.json")
     assert page.get_by_role("link", name="Complete").get_attribute("href").endswith("complete?cc=C0DE")
     assert axe(page) == []
     assert [url for url in requested if not url.startswith(server.url)] == []
@@ -154,6 +158,7 @@ def test_a_whole_study_comes_back_with_the_answers_and_payment_of_our_own_server
     assert row["player.q_payoff"] == "'=1+1"
     assert len(here.nonce) == 32
     assert here.secret not in seen
+    assert verify(receipt, fingerprint=re.search("[0-9a-f]{64}", seen)[0], study=study, db=db).ok
 
 
 def test_a_reload_a_second_window_and_a_lost_connection_keep_the_drawing(server, page, new_page, timed):
@@ -201,10 +206,12 @@ def test_six_of_ten_balls_at_the_time_limit_are_kept_and_marked_incomplete(serve
     Pointer(page).tap(widget.locator(".cell .more").nth(2), times=6)
     wait_until_saved(page)
     here = page.url
-    server.advance(610 if ended_by == "the server" else 600)
+    server.advance(600)
     if ended_by == "the timer":
         page.clock.fast_forward(601_000)
-    elif ended_by == "a reload":
+    else:
+        if ended_by == "the server":
+            server.end_page(here)
         page.reload(wait_until="commit")
     page.wait_for_url(lambda url: url != here)
     finish_timed(server, page)

@@ -35,15 +35,8 @@ def test_every_digital_payment_of_the_shared_cases():
         for each in case["respondents"]:
             if each["record"]["by_hand"] or each["record"]["draws"]:
                 continue
-            found, wanted = payment.settle(case["terms"], each["record"]), each["payment"]
-            for name in ("fee", "bonus", "total"):
-                assert (None if found[name] is None else f"{found[name]:f}") == wanted[name], case["name"]
-            assert found["question"] == wanted["question"]
-            for kind in ("lotteries", "averaged"):
-                for ours, theirs in zip(found[kind], wanted[kind], strict=True):
-                    assert (ours["question"], str(ours["chance"])) == (theirs["question"], theirs["chance"])
-                    assert ours.get("numbers", []) == theirs["numbers"]
-                    assert (ours.get("winning"), ours.get("won")) == (theirs["winning"], theirs["won"])
+            found = payment.settle(case["terms"], each["record"])
+            assert payment.written(found, case["terms"]["places"]) == each["payment"], case["name"]
             checked += 1
     assert checked > 50
 
@@ -61,10 +54,15 @@ def test_money_is_rounded_as_in_the_shared_cases():
 
 
 def test_answers_are_stored_as_in_the_shared_cases():
-    found = [
-        answers.read_answer({"total": None} | case["terms"], case["entered"]) for case in CASES["answers"]
-    ]
-    assert found == [case["stored"] for case in CASES["answers"]]
+    def is_sent_by_a_widget(case):
+        """A table can also give balls as shares or percentages."""
+        balls, entered = case["terms"].get("balls"), case["entered"]
+        return not balls or (all(type(count) is int for count in entered) and sum(entered) <= balls)
+
+    cases = list(filter(is_sent_by_a_widget, CASES["answers"]))
+    found = [answers.read_answer({"total": None} | case["terms"], case["entered"]) for case in cases]
+    assert found == [case["stored"] for case in cases]
+    assert len(cases) > 12
 
 
 WEIGHT = st.integers(-1, 20) | st.floats(0, 100) | st.sampled_from([0, 0, 5, 10, 50, 0.5])

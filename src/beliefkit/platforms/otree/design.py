@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from beliefkit.core.money import decimal_places
+from beliefkit.payments.receipts import RECEIPT_FORMAT, RECEIPT_VERSION
 from beliefkit.payments.terms import Json, known_outcomes, payment_terms
 from beliefkit.platforms.browser.screens import shuffle_steps
 from beliefkit.platforms.otree.fields import answer_fields, edits_fields, fingerprint
@@ -35,6 +36,7 @@ def design(study: Study) -> Json:
         "currency": payment and payment.currency,
         "places": payment and decimal_places(payment.currency),
         "show_draw": payment and payment.show_draw,
+        "receipt": {"format": RECEIPT_FORMAT, "version": RECEIPT_VERSION, "study": study.name},
         "grace_seconds": rules.grace_seconds,
         "endings": {name: {"code": code or "", "url": url or ""} for name, (code, url) in endings.items()},
         "pages": pages,

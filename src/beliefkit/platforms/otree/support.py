@@ -42,9 +42,9 @@ def _payment(study: Study) -> Iterator[str]:
     if later:
         yield (
             f"[payment]: a bonus that rests on {', '.join(dict.fromkeys(later))} is pending in oTree, whose "
-            "payoff is then the fee alone. Settle it with `import`, `resolve` and `pay`."
+            "payoff is then the fee alone. Settle it with `import`, `resolve` and `pay`, and tell respondents "
+            "the result: their last page is not updated, and offers no receipt."
         )
-    yield "[payment]: respondents get no receipt or lasting link from oTree. Receipts follow from `import`."
 
 
 def _pages(study: Study) -> Iterator[str]:
@@ -55,7 +55,8 @@ def _pages(study: Study) -> Iterator[str]:
     if any(page.time_limit for arm in study.arm_ids for page in study.pages(arm)):
         yield (
             "time_limit: oTree goes on ending timed pages after a respondent has closed the window, and "
-            "waits about 6 seconds for late edits. `beliefkit serve` starts no page until it is shown."
+            "waits about 6 seconds for late edits. Give `otree prodserver` PostgreSQL: with SQLite it fails "
+            "when several timers end together."
         )
 
 

@@ -13,6 +13,8 @@ from beliefkit.core.rules.events import EVENT_RULES, squared_distance_chance
 
 from .study import Json
 
+NOT_ANSWERED = "not answered"
+
 
 class Pending(Exception):
     """The payment rests on an outcome that is not known yet, or on a draw that is made by hand."""
@@ -44,6 +46,30 @@ def settle(terms: Json, record: Json) -> Json:
     return result | {"bonus": bonus, "total": fee + bonus}
 
 
+def written(settlement: Json, places: int) -> Json:
+    """A settlement as a receipt has it. Money and chances are text, so that no float touches them."""
+
+    def lottery(stake: Json) -> Json:
+        texts = {"prize": f"{rounded(stake['prize'], places):f}", "chance": str(stake["chance"])}
+        return {key: value for key, value in stake.items() if key != "outcome"} | texts
+
+    return {
+        "status": "pending" if settlement["total"] is None else "settled",
+        "question": settlement["question"],
+        **{key: [lottery(each) for each in settlement[key]] for key in ("lotteries", "averaged")},
+        **{
+            key: None if settlement[key] is None else f"{settlement[key]:f}"
+            for key in ("fee", "bonus", "total")
+        },
+    }
+
+
+def _lottery(question: str, prize: str, chance: Fraction, **known: Any) -> Json:
+    undrawn = {"first_draws": {}, "numbers": [], "winning": None, "won": None}
+    plain = {"cash": False, "note": "", "outcome": None}
+    return {"question": question, "prize": prize, "chance": chance, **plain, **undrawn, **known}
+
+
 class _Game:
     def __init__(self, terms: Json, record: Json) -> None:
         self.terms, self.record = terms, record
@@ -58,7 +84,7 @@ class _Game:
         if self.terms["pay"] == "average":
             stakes = [self._stake(question) for question in paid]
             chance = sum(stake["chance"] for stake in stakes) / len(stakes)
-            average = stakes[0] | {"question": "average", "chance": chance, "outcome": None, "answered": True}
+            average = _lottery("average", stakes[0]["prize"], chance)
             return {"question": "average", "lotteries": [self._drawn(average)], "averaged": stakes}
         # A question that was skipped can be drawn too, so that skipping never helps.
         question = paid[self.draws.draw("paid_question", len(paid)) - 1]
@@ -71,31 +97,31 @@ class _Game:
         return stake | {"numbers": [number], "winning": floor(stake["chance"] * DIGITAL_FACES), "won": won}
 
     def _stake(self, question: Json) -> Json:
-        value = self.record["answers"].get(question["id"])
+        value, drawn = self.record["answers"].get(question["id"]), dict[str, int]()
         is_personal = question.get("own_outcome") or question.get("urn")
-        outcome = None if value is None and is_personal else self._outcome(question)
+        outcome = None if value is None and is_personal else self._outcome(question, drawn)
         if value is None or outcome is None:
-            chance = Fraction(0)
+            chance, note = Fraction(0), NOT_ANSWERED
         elif outcome["value"] is None:
-            chance = Fraction(self.terms["if_void"] == "prize")
+            chance, note = Fraction(self.terms["if_void"] == "prize"), outcome["text"]
         else:
-            chance = self._chance(question, value, outcome)
-        stake = {"question": question["id"], "prize": question["prize"], "cash": question["cash"]}
-        return stake | {"chance": chance, "outcome": outcome, "answered": value is not None}
+            chance, note = self._chance(question, value, outcome, drawn), ""
+        known = {"cash": question["cash"], "note": note, "outcome": outcome, "first_draws": drawn}
+        return _lottery(question["id"], question["prize"], chance, **known)
 
-    def _outcome(self, question: Json) -> Json:
+    def _outcome(self, question: Json, drawn: dict[str, int]) -> Json:
         if question["type"] == "mimic":
             return {"value": 0}
         if known := self.record["outcomes"].get(question["id"]):
             return dict(known)
         if not question["urn"]:
             raise Pending
-        ball = self.draws.draw(f"{question['id']}_urn", sum(question["urn"]))
+        ball = drawn["urn"] = self.draws.draw(f"{question['id']}_urn", sum(question["urn"]))
         place = next(place for place, last in enumerate(accumulate(question["urn"])) if ball <= last)
         # The balls for an event are numbered before those against it.
         return {"value": 1 - place if question["type"] == "binary" else place}
 
-    def _chance(self, question: Json, value: Any, outcome: Json) -> Fraction:
+    def _chance(self, question: Json, value: Any, outcome: Json, drawn: dict[str, int]) -> Fraction:
         if question["type"] == "mimic":
             return accuracy(value, question["target"])
         if question["type"] == "distribution":
@@ -104,5 +130,6 @@ class _Game:
         if question["type"] == "rate" and question["against"] == "rate":
             return squared_distance_chance(report, Fraction(outcome["value"], outcome["of"]))
         if question["type"] == "rate":
-            happened = self.draws.draw(f"{question['id']}_member", outcome["of"]) <= outcome["value"]
+            drawn["member"] = self.draws.draw(f"{question['id']}_member", outcome["of"])
+            happened = drawn["member"] <= outcome["value"]
         return EVENT_RULES[question["rule"]].chance(report, bool(happened))

@@ -208,18 +208,24 @@ def is_unpaid(player: Player) -> bool:
     return any(study.page(id, player.arm)["on_failure"] == "unpaid" for id in failed)
 
 
-def settlement(player: Player) -> Json | None:
-    """The payment of a player who finished a paid study. It is the same every time it is worked out."""
-    if player.status != "finished" or not terms_of(player):
-        return None
-    record = {
+def payment_record(player: Player) -> Json:
+    """All that the payment follows from, besides the terms."""
+    return {
         "secret": player.secret,
         "nonce": player.nonce,
         "answers": paid_answers(player),
         "outcomes": study.design()["arms"][player.arm]["outcomes"],
+        "by_hand": terms_of(player)["draw"] != "digital",
+        "draws": {},
         "unpaid": is_unpaid(player),
     }
-    return payment.settle(terms_of(player), record)
+
+
+def settlement(player: Player) -> Json | None:
+    """The payment of a player who finished a paid study. It is the same every time it is worked out."""
+    if player.status != "finished" or not terms_of(player):
+        return None
+    return payment.settle(terms_of(player), payment_record(player))
 
 
 def _compact(value: Any) -> str:

@@ -5,8 +5,10 @@ from decimal import Decimal
 from fractions import Fraction
 from urllib.parse import quote
 
+from beliefkit.core.draws import commitment
+
 from . import progress, study
-from .payment import earned, rounded
+from .payment import earned, rounded, written
 from .progress import Player
 from .study import Json, fill
 from .views import escaped, frame
@@ -20,7 +22,7 @@ def ending(player: Player) -> Json:
     shared, status = frame(player), player.status.replace(" ", "_")
     goes_on = player.status == "finished" and not is_last_app(player)
     way_out = study.design()["endings"]["finished" if player.status == "finished" else "ended_early"]
-    label = player.participant.label or player.participant.code
+    label = _label(player)
     settlement = progress.settlement(player)
     values = {
         "heading": shared["words"][f"{status}_title"],
@@ -32,6 +34,10 @@ def ending(player: Player) -> Json:
         "payment": settlement and _Statement(player).payment(settlement),
     }
     return dict(escaped(shared | values))
+
+
+def _label(player: Player) -> str:
+    return str(player.participant.label or player.participant.code)
 
 
 class _Statement:
@@ -50,6 +56,7 @@ class _Statement:
         return {
             "note": self.words[note] if is_pending or progress.is_unpaid(self.player) else "",
             "waiting": self._waiting() if is_pending and not by_hand else [],
+            "receipt": "" if is_pending or self._waiting() else self._receipt(settlement),
             "picked": self.terms["pay"] == "one" and len(self.terms["questions"]) > 1 and bool(lotteries),
             "rows": [self._row(each) for each in listed],
             "column": self.words["win_chance" if settlement["averaged"] else "earned"],
@@ -70,6 +77,22 @@ class _Statement:
         texts = (self._text(each["id"]) for each in paid if each["id"] not in known)
         return [{"name": text["name"], "date": text["resolves_on"]} for text in texts]
 
+    def _receipt(self, settlement: Json) -> str:
+        """The address of a file that `beliefkit verify` checks. It reveals this respondent's secret."""
+        record = progress.payment_record(self.player)
+        # An outcome that the payment does not use stays out: it may be an answer that others have yet to give.
+        used = {each["question"] for each in settlement["averaged"] or settlement["lotteries"]}
+        record["outcomes"] = {id: outcome for id, outcome in record["outcomes"].items() if id in used}
+        receipt = {
+            **study.design()["receipt"],
+            "respondent": _label(self.player),
+            "commitment": commitment(self.player.secret),
+            "terms": self.terms,
+            "record": record,
+            "payment": written(settlement, self.terms["places"]),
+        }
+        return "data:application/json," + quote(json.dumps(receipt, indent=1))
+
     def _row(self, stake: Json) -> Json:
         figure = self._money(earned(stake)) if stake["cash"] else self._percent(stake["chance"])
         return {"name": self._text(stake["question"])["name"], "facts": self._facts(stake), "figure": figure}
@@ -83,7 +106,7 @@ class _Statement:
         return {
             "name": self.words["averaged"] if is_average else self._text(lottery["question"])["name"],
             "facts": [*facts, (self.words["win_chance"], self._percent(lottery["chance"]))],
-            "draw": json.dumps(shown | {"wording": self.texts["draw"]}) if lottery["answered"] else "",
+            "draw": json.dumps(shown | {"wording": self.texts["draw"]}) if not lottery["note"] else "",
             "verdict": won if lottery["won"] else self.words["lost"],
         }
 

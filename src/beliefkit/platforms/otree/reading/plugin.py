@@ -40,6 +40,7 @@ class Plugin:
         # The original experiment's rounds with a target to copy are for `analyze mimic`.
         asked = sorted(field for field in rounds if not self._column(field, "model_data"))
         self.charts = self._matched(asked, named)
+        self.unread = [wide.fields[field] for field in rounds if field not in self.charts.values()]
         self.answer_columns = {id: wide.fields[field] for id, field in self.charts.items()}
         self.interfaces = wide.cells("participant.interface")
         self.inputs = [INPUTS.get(name.lower(), "") if self.charts else "" for name in self.interfaces]
@@ -87,7 +88,7 @@ class Plugin:
             if not all(axes[row]) or question.bins.edges is None:
                 continue
             low, high, count = map(exact, axes[row])
-            step, edges = (high - low) / max(count - 1, 1), question.bins.edges
+            step, edges = (high - low) / max(int(count) - 1, 1), question.bins.edges
             if count != len(question.bins) or not all(
                 _is_within(float(low + place * step), *edges[place : place + 2])
                 for place in range(int(count))
@@ -122,6 +123,11 @@ class Plugin:
         read = [
             f'The Click-and-Drag plugin\'s "{c}" was read as "{id}".' for id, c in self.answer_columns.items()
         ]
+        if self.unread:
+            read.append(
+                f"No question of the study matches {listed(self.unread, 3)}, which stayed out. For rounds with a "
+                "target to copy, use `beliefkit analyze mimic`."
+            )
         if self.charts and not any(self.inputs):
             read.append("The file does not say which interface each person had. All apps does.")
         return [*read, *(f"{note}: {listed(ids, 5)}." for note, ids in self.remarks.items())]

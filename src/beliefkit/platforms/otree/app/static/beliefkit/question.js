@@ -4,7 +4,9 @@
   const [root, form, widget, box, next] = ["question", "form", "widget", "box", "next"].map(byId);
   const page = JSON.parse(root.dataset.script);
   const randomHex = (bytes) =>
-    Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join("");
+    Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (n) => n.toString(16).padStart(2, "0")).join(
+      "",
+    );
   const loadedAt = performance.now();
   const elapsed = () => Math.round(page.elapsedMs + performance.now() - loadedAt);
 
@@ -16,7 +18,9 @@
 
   function read() {
     if (widget) return { entered: widget.weights, state: widget.state };
-    const chosen = groups.map((inputs) => inputs.filter((input) => input.checked).map((input) => inputs.indexOf(input)));
+    const chosen = groups.map((inputs) =>
+      inputs.filter((input) => input.checked).map((input) => inputs.indexOf(input)),
+    );
     const firsts = chosen.map((places) => (places.length ? places[0] : null));
     const entered = box ? box.value : isCheck ? firsts : isMultiple ? chosen[0] : firsts[0];
     return { entered: entered === undefined ? null : entered, state: null };
@@ -124,7 +128,9 @@
     const distance = (sum, weight, bin) => sum + Math.abs(weight / total - target[bin] / 1e6);
     const accuracy = weights ? Math.max(0, 1 - weights.reduce(distance, 0)) : 0;
     const format = (number, style) => number.toLocaleString(document.documentElement.lang, style);
-    byId("accuracy").textContent = weights ? format(accuracy, { style: "percent", minimumFractionDigits: 1 }) : "–";
+    byId("accuracy").textContent = weights
+      ? format(accuracy, { style: "percent", minimumFractionDigits: 1 })
+      : "–";
     if (prize === null) return;
     // Entries that do not add up are not paid, so they must not look as if they were.
     const worth = balls || widget.complete ? prize * accuracy : 0;
