@@ -28,7 +28,7 @@ export interface Sitting extends Heading {
   page(): Page;
   language(): Language;
   unpaid?: boolean;
-  draft?: Draft | null;
+  draft?: Draft;
   keep?(draft: Draft): void;
 }
 

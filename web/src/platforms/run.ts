@@ -24,13 +24,17 @@ export class Run {
   readonly scratch: Scratch;
   private known: Map<string, string>;
   private preferences: Scratch;
+  /** Apart from the rest, since it is written many times a second. */
+  private drafts: Scratch;
 
   constructor(
     readonly plan: Plan,
     { response = "", arm, known = new Map() }: Arrival = {},
   ) {
     this.known = known;
-    this.scratch = new Scratch("beliefkit", [plan.study, response, plan.screen].join());
+    const scope = [plan.study, response, plan.screen].join();
+    this.scratch = new Scratch("beliefkit", scope);
+    this.drafts = new Scratch("beliefkit draft", scope);
     this.preferences = new Scratch("beliefkit language", [plan.study, response].join());
     this.visit = plan.screen
       ? unpack(this.required(FIELDS.visit))
@@ -79,7 +83,11 @@ export class Run {
 
   keep(id: string, result: Result): void {
     this.scratch.set(`result ${id}`, result);
-    this.scratch.set("draft", null);
+  }
+
+  /** Leave nothing of this respondent for the next one in this tab. */
+  forget(): void {
+    for (const kept of [this.scratch, this.drafts, this.preferences]) kept.clear();
   }
 
   cell(id: string): string {
@@ -96,8 +104,8 @@ export class Run {
       step: [order.indexOf(id) + 1, order.length],
       preview: this.visit.kind === "preview" ? this.visit.arm : undefined,
       unpaid: this.unpaid,
-      draft: this.scratch.get<Draft | null>("draft"),
-      keep: (draft) => this.scratch.set("draft", draft),
+      draft: this.drafts.get<Draft>("draft"),
+      keep: (draft) => this.drafts.set("draft", draft),
     };
   }
 

@@ -46,7 +46,7 @@ export async function saveAndEnd(
   if (!save) offerFile(main);
   if (!run.plan.sharedDevice && run.visit.kind === "live") return;
   pressed(main, say("next_respondent")).then(() => {
-    run.scratch.clear();
+    run.forget();
     location.reload();
   });
 }

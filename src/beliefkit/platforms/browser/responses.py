@@ -201,8 +201,7 @@ class _Reader:
         if log.state is State.ANSWERED:
             raise InputError(f'"{page.id}" was answered, but its column is empty. Export the data again.')
         given.states[page.id] = log.state
-        if log.draft and isinstance(page, Drawn):
-            given.answers[page.id] = log.draft
+        given.answers[page.id] = log.draft if isinstance(page, Drawn) else None
 
     def _require_unseen(self, given: Submission, page: Question, row: Row, visit: Visit | None) -> None:
         """A page without a log was never shown, which only an arm or an early end explains."""

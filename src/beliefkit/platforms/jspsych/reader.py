@@ -64,7 +64,7 @@ def read_jspsych(upload: Upload) -> Reading:
         if not (row.get(END) if VISIT in row else _has_all(study, row, asked)):
             set_apart.setdefault(number, "unfinished")
     columns = dict.fromkeys([RESPONSE, *(field_names(study) if is_ours or faults else ()), *sorted(asked)])
-    frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns)).fillna("").astype(TEXT)
+    frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns), dtype=TEXT).fillna("")
     table = Table(name, frame)
     if not is_ours and not faults:
         _require_ids(upload, table)

@@ -49,6 +49,11 @@ def support(study: Study) -> Support:
         for page in study.questions
         if isinstance(page, Mimic)
     ]
+    refusals += [
+        f'question "{page.id}": "__" marks an arm\'s version of a question here. Choose another id.'
+        for page in study.questions
+        if "__" in page.id
+    ]
     if study.payment and study.payment.is_physical:
         refusals.append(
             f'[payment] draw = "{study.payment.draw}" needs whole beans, which sliders do not give. '

@@ -45,7 +45,7 @@ export function timeline(jsPsych: JsPsych, plan: Plan, { save, more }: TimelineO
     conditional_function: () => run.ending === "finished" || !!run.result(id),
   }));
   const lastPage: Step = async (display, simulated) => {
-    if (simulated) run.scratch.clear();
+    if (simulated) run.forget();
     else if (more) {
       const exit = { code: null, url: null };
       await pressed(showEnding(frameIn(display), run, exit, true), run.language.words.next);

@@ -1,0 +1,130 @@
+"""The theme and the survey against real files, and in stand-ins for versions 6 and 7."""
+
+import re
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import pytest
+
+from beliefkit.platforms.importing import import_file
+from beliefkit.platforms.limesurvey.codes import question_codes
+from beliefkit.study import load_study
+from tests.platforms.hosted.limesurvey import FOLDER, LimeSurvey, tables
+from tests.platforms.hosted.respondent import current, enter, press_next, take_part
+from tests.platforms.hosted.samples import ARMS, CONSENT, PANEL, TRICKY, question, stored, values
+from tests.platforms.hosted.trips import finish
+from tests.studies import HARVEST, PAYMENT, RAIN, study_text
+
+
+def test_the_files_are_built_like_those_that_limesurvey_writes(hosted, shared_data, tmp_path):
+    hosted("limesurvey", PAYMENT, PANEL, ARMS, CONSENT, RAIN, HARVEST)
+    real = ElementTree.parse(shared_data / "platforms/limesurvey/survey.lss").getroot()
+    for ours, example in [("survey.lss", "survey.lss"), ("questions/rain.lsq", "free_text.lsq")]:
+        written = ElementTree.parse(tmp_path / "limesurvey" / ours).getroot()
+        model = ElementTree.parse(shared_data / "platforms/limesurvey" / example).getroot()
+        assert [part.tag for part in written] == [
+            part.tag for part in model if not part.tag.startswith("themes")
+        ]
+        assert (written.tag, written[0].text) == (model.tag, model[0].text)
+        for table in written[3:]:
+            columns = [name.text for name in table.findall("fields/fieldname")]
+            assert set(columns) <= {name.text for name in real.findall(f"{table.tag}/fields/fieldname")}
+            assert all([cell.tag for cell in row] == columns for row in table.findall("rows/row"))
+
+
+def test_the_theme_has_one_manifest_and_every_script_that_it_names(hosted, tmp_path):
+    _, survey = hosted("limesurvey", RAIN)
+    with ZipFile(tmp_path / "limesurvey/beliefkit-theme.zip") as theme:
+        names = theme.namelist()
+    scripts = [f"assets/{each.text}" for each in survey.manifest.findall("files/js/filename")]
+    assert names == [FOLDER + name for name in ("config.xml", "answer.twig", *scripts)]
+    assert [each.text for each in survey.manifest.find("compatibility")] == ["6.0", "7.0"]
+    about = {each.tag: each.text for each in survey.manifest.find("metadata")}
+    assert (about["type"], about["questionType"]) == ("question_theme", "T")
+    assert {(each["type"], each["question_theme_name"]) for each in survey.questions} == {
+        ("T", about["name"])
+    }
+
+
+def test_no_word_of_the_study_is_left_for_limesurvey_to_evaluate(write_study, cli, tmp_path):
+    study = write_study(study_text(question("rain", "binary", TRICKY)).replace('"Test"', '"{1+1} <b>"'))
+    cli("export", study, "--to", "limesurvey", "--out", tmp_path)
+    cells = [
+        cell for rows in tables(tmp_path / "survey.lss").values() for row in rows for cell in row.values()
+    ]
+    assert set(re.findall(r"\{.*?\}|<", " ".join(cells))) == {
+        "{SAVEDID}",
+        "{beliefkit.NAOK}",
+        "{beliefkitend.NAOK}",
+    }
+
+
+def test_codes_are_valid_and_distinct_whatever_the_ids(write_study):
+    ids = [
+        "rain",
+        "a_b",
+        "ab",
+        "ablog",
+        "seed",
+        "token",
+        "x" * 23 + "1",
+        "x" * 23 + "2",
+        "beliefkit_screen_1",
+    ]
+    codes = question_codes(load_study(write_study(study_text(*(question(id, "binary") for id in ids)))))
+    assert all(re.fullmatch(r"[A-Za-z][A-Za-z0-9]{0,19}", code) for code in codes.values())
+    assert len({code.casefold() for code in codes.values()} - {"seed", "token", "beliefkitscreen1"}) == len(
+        codes
+    )
+    assert (codes["rain"], codes["rain_log"]) == ("rain", "rainlog")
+
+
+@pytest.mark.parametrize("target", ["limesurvey-6", "limesurvey"])
+def test_next_on_an_untouched_required_question_is_refused(target, hosted, new_page):
+    study, survey = hosted(target, HARVEST)
+    page = new_page()
+    response = survey.open(page)
+    assert current(page) == "harvest" and not page.locator("#ls-button-submit").is_visible()
+    press_next(page)
+    assert "Please" in page.locator("belief-distribution .root").inner_text()
+    # LimeSurvey's own button is hidden, and LimeSurvey refuses it too.
+    page.locator("#ls-button-submit").dispatch_event("click")
+    page.locator("#mandatory").wait_for()
+    assert (current(page), response["lastpage"], response["harvest"]) == ("harvest", 0, "")
+    assert take_part(page, study) == ["harvest"]
+
+
+@pytest.mark.parametrize("version", [6, 7])
+def test_one_question_works_in_a_survey_of_ones_own(version, hosted, new_page, tmp_path):
+    study, _ = hosted(
+        "limesurvey", question("my_harvest", "distribution", TRICKY, edges=[0, 1, 2], input="text")
+    )
+    survey, page = LimeSurvey(tmp_path / "limesurvey", version, "questions/my_harvest.lsq"), new_page()
+    response = survey.open(page)
+    assert page.locator("h1").text_content() == TRICKY
+    page.locator("#ls-button-submit").click()
+    assert "myharvest" not in response and survey.questions[0]["mandatory"] == "Y"
+    enter(page, study.question("my_harvest"), [25, 75])
+    page.locator("#ls-button-submit").click()
+    page.locator("#recorded").wait_for()
+    import_file(study, survey.export(tmp_path / "data.csv"))
+    assert values(stored(study)[0]["1"]) == {"my_harvest": [250_000, 750_000]}
+
+
+def test_every_kind_of_heading_gives_the_same_data(hosted, new_page, tmp_path):
+    recruitment = '[recruitment]\nlink = "personal"\nreturn_url = "https://panel.example/?done=1&by=2"\n'
+    study, survey = hosted(
+        "limesurvey", recruitment, question("will_rain", "binary"), question("seed", "number")
+    )
+    page = new_page()
+    response = survey.open(page, token="abc123")
+    take_part(page, study, {"will_rain": 0, "seed": -5})
+    finish(page, survey)
+    assert survey.redirect(response) == "https://panel.example/?done=1&by=2"
+    survey.open(new_page(), token="gone")
+    first = import_file(study, survey.export(tmp_path / "data.csv"))
+    assert (first.new, first.set_apart) == (1, {"unfinished": 1})
+    for headings, separator in [("full", ";"), ("codetext", "\t")]:
+        assert import_file(study, survey.export(tmp_path / "data.csv", headings, separator)).unchanged == 1
+    person = stored(study)[0]["abc123"]
+    assert (values(person), person.covariates) == ({"will_rain": 0, "seed": -5}, {})
