@@ -1,9 +1,9 @@
 """A user's table, and the ways to ask it for a column."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,9 @@ from beliefkit.tables import cells
 
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 SHOWN_ROWS = 5
+REMEMBERED_COLUMNS = 8  # A regression asks for each of its variables several times.
+
+Parsed = tuple[pd.Series, pd.Series]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,16 +76,7 @@ class Table:
 
     def texts(self, column: str) -> pd.Series:
         """A column as stripped text, "" where blank. Ids such as 007 stay whole; codes stay codes."""
-        values = self.frame[self.column(column)]
-        if isinstance(values.dtype, pd.StringDtype):
-            return values.astype(TEXT).fillna("").str.strip()
-        if values.dtype == object:
-            return values.map(cells.cell_text, na_action="ignore").astype(TEXT).fillna("").str.strip()
-        codes, distinct = pd.factorize(values)
-        if values.dtype == np.float32:
-            distinct = distinct.to_numpy(np.float32)  # so that 0.1 is not written 0.10000000149
-        written = pd.array([*(cells.cell_text(value).strip() for value in distinct), ""], dtype=TEXT)
-        return pd.Series(written.take(codes), index=values.index, name=values.name)
+        return _texts(self.frame[self.column(column)])
 
     def labelled(self, column: str) -> pd.Series:
         """As `texts`, with Stata's and SPSS's value labels in place of the codes. Use it for groups."""
@@ -102,22 +96,14 @@ class Table:
             raise InputError(f"{self.locate(column, rows)} {first}. {hint}".strip())
         return numbers
 
-    def parse(self, column: str, *, percent_of: float | None = None) -> tuple[pd.Series, pd.Series]:
+    def parse(self, column: str, *, percent_of: float | None = None) -> Parsed:
         """The numbers of a column, and for each row that holds something else, what is wrong with it."""
-        values = self.frame[self.column(column)]
-        if pd.api.types.is_numeric_dtype(values):
-            numbers = (self.texts(column).replace("", None) if values.dtype == np.float32 else values).astype(
-                float
-            )
-            endless = np.isinf(numbers)
-            return numbers.mask(endless), pd.Series("is not a number", index=numbers.index[endless])
-        codes, distinct = pd.factorize(self.texts(column))
-        read, faults = _read_numbers(pd.Series(distinct), self.decimal, percent_of)
-        bad = np.isin(codes, list(faults))
-        return (
-            pd.Series(read[codes], index=values.index, name=values.name),
-            pd.Series(codes[bad], index=values.index[bad]).map(faults),
-        )
+        numbers, faults = self._parser(self.column(column), percent_of)
+        return numbers.copy(), faults
+
+    @cached_property
+    def _parser(self) -> Callable[[str, float | None], Parsed]:
+        return lru_cache(REMEMBERED_COLUMNS)(partial(_parse, self.frame, self.decimal))
 
     def locate(self, column: str, rows: ArrayLike) -> str:
         """The start of a message on some cells, given as a mask: the file, column, rows and first value."""
@@ -164,6 +150,33 @@ def _digit_runs(name: str) -> int:
 def _first_rows(rows: pd.Index) -> str:
     rest = f" and {len(rows) - SHOWN_ROWS:,} more" if len(rows) > SHOWN_ROWS else ""
     return ", ".join(str(row) for row in rows[:SHOWN_ROWS]) + rest
+
+
+def _texts(values: pd.Series) -> pd.Series:
+    if isinstance(values.dtype, pd.StringDtype):
+        return values.astype(TEXT).fillna("").str.strip()
+    if values.dtype == object:
+        return values.map(cells.cell_text, na_action="ignore").astype(TEXT).fillna("").str.strip()
+    codes, distinct = pd.factorize(values)
+    if values.dtype == np.float32:
+        distinct = distinct.to_numpy(np.float32)  # so that 0.1 is not written 0.10000000149
+    written = pd.array([*(cells.cell_text(value).strip() for value in distinct), ""], dtype=TEXT)
+    return pd.Series(written.take(codes), index=values.index, name=values.name)
+
+
+def _parse(frame: pd.DataFrame, decimal: str | None, column: str, percent_of: float | None) -> Parsed:
+    values = frame[column]
+    if pd.api.types.is_numeric_dtype(values):
+        numbers = (_texts(values).replace("", None) if values.dtype == np.float32 else values).astype(float)
+        endless = np.isinf(numbers)
+        return numbers.mask(endless), pd.Series("is not a number", index=numbers.index[endless])
+    codes, distinct = pd.factorize(_texts(values))
+    read, faults = _read_numbers(pd.Series(distinct), decimal, percent_of)
+    bad = np.isin(codes, list(faults))
+    return (
+        pd.Series(read[codes], index=values.index, name=values.name),
+        pd.Series(codes[bad], index=values.index[bad]).map(faults),
+    )
 
 
 def _read_numbers(

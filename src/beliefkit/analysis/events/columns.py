@@ -101,12 +101,16 @@ def _scale_doubt(given: pd.Series, scale: int, between: int) -> str:
 
 def read_outcomes(table: Table, column: str, event_value: object = None) -> pd.Series:
     """1 where the event happened, 0 where it did not, and NaN where the cell is blank."""
-    codes, labels = words(table.texts(column)), words(table.labelled(column))
     if event_value is not None:
+        codes, labels = words(table.texts(column)), words(table.labelled(column))
         return _two_labels(table, column, codes, labels, cell_text(event_value))
-    outcomes = labels.map(TRUTHS).fillna(codes.map(TRUTHS)).astype(float)
-    if (bad := outcomes.isna() & codes.notna()).any():
-        seen = labels.dropna().unique()
+    places, texts = pd.factorize(table.texts(column))
+    names = table.value_labels.get(table.column(column), {})
+    spellings = [(word(names.get(text, text)), word(text)) for text in texts]
+    truths = [TRUTHS.get(label or "", TRUTHS.get(code or "", np.nan)) for label, code in spellings]
+    outcomes = pd.Series(np.array(truths, dtype=float)[places], index=table.frame.index)
+    if (bad := outcomes.isna() & np.array([code is not None for _, code in spellings], bool)[places]).any():
+        seen = list(dict.fromkeys(label for label, _ in spellings if label))
         hint = _offer_missing(table.texts(column)[bad].iloc[0], table.column(column))
         if len(seen) <= 2 or outcomes.isna().all():
             hint = f"Say which of {listed(seen, 5)} is the event with --event-value. {hint}"
