@@ -14,7 +14,7 @@ def page(folder, name="kit/kit.en.html"):
 
 
 def text(markup):
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())
+    return " ".join(html.unescape(re.sub(r"<[^>]+>|[\u2068\u2069]", " ", markup)).split())
 
 
 def table(markup, question):

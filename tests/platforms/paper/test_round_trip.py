@@ -58,6 +58,7 @@ def test_the_field_template_goes_from_the_first_sheet_to_the_second_visits_payme
 
     a, _, d, _ = map(text, sheets(page(field, "again/second_visit.en.html")))
     assert "You answered 7 out of 10." in a
+    assert "5 – 10 : 2 10 – 15 : 5 15 – 20 : 3" in a
     assert "picked at random, the answer is: Bought fertiliser" in a
     assert "Already paid: KES 100.00" in a
     assert "not answered" in d
@@ -90,6 +91,7 @@ def test_a_digital_study_is_played_with_one_deck_and_stored_as_beans(desk):
     folder = desk(PAYMENT, RAIN, 'rule = "matching"\noutcome = true', HARVEST, "outcome = 7")
     assert "one of 200 printed cards" in " ".join(export(folder).err.split())
     assert "computer" not in page(folder)
+    assert re.findall(r"The result: (Yes|No|\d+ – \d+)", text(page(folder))) == ["Yes", "5 – 10"]
     assert table(page(folder), "harvest")["5 + 3 + 2"][5] == "1–162"
     row = {"rain": 7, "paid_question": 2} | beans(2, 5, 3, 0)
     wrong = type_in(folder, "kit/record.csv", row | {"respondent": "a"} | beans(2, 2, 1, 0))

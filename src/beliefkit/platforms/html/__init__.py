@@ -21,7 +21,7 @@ def _write(study: Study, folder: Path, options: ExportOptions) -> None:
     for name in scripts:
         write_text(folder / name, static(name))
     inputs = [(question, widget) for question in study.questions if (widget := question.widget(words))]
-    pages = {
+    pages: dict[str, dict[str, object]] = {
         "index.html": {"plan": study_plan(study), "runner": static("payment.js") + static("runner.js")},
         "inputs.html": {"inputs": inputs, "scripts": scripts},
         "README.md": {},

@@ -91,6 +91,11 @@ def _changes(study: Study) -> Iterator[str]:
             if isinstance(written, Belief) and isinstance(asked, Belief) and written.input != asked.input:
                 how = f"{asked.steps} beans" if isinstance(asked, Distribution) else "a spoken number"
                 yield f'{place}: it is asked with {how}, in place of input = "{written.input}".'
+            if isinstance(asked, Belief) and asked.is_paid and asked.known_outcome:
+                yield (
+                    f"{place}: its outcome is printed in the script. To keep it from the field team, leave it "
+                    "out of the study file, `resolve` it later and pay at a second visit."
+                )
             for key in ("time_limit", "min_time", "start", "readout"):
                 if key in written.model_fields_set:
                     yield f"{place}: {key} needs a screen, and is left out. Use `beliefkit serve` to keep it."

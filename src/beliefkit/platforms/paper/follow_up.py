@@ -11,6 +11,7 @@ from beliefkit.payments.settlement import is_switched_to_unpaid
 from beliefkit.platforms.by_hand import outcome_names, pays_later, waits_for_outcome
 from beliefkit.platforms.paper.asking import asked_outcomes, has_second_visit, on_paper
 from beliefkit.platforms.paper.reader import PAPER
+from beliefkit.platforms.paper.script import isolated, result_text
 from beliefkit.platforms.paper.sheets import Row, second_sheet
 from beliefkit.store.database import DatabaseSource
 from beliefkit.store.reading import all_respondents, common_outcomes
@@ -85,17 +86,15 @@ def _answer(question: Belief, respondent: Respondent, words: Words) -> str:
         return words("field.result_skipped")
     if not isinstance(question, Distribution):
         return words("field.your_answer", answer=value, scale=question.steps)
-    beans = (share * question.beans // sum(value) for share in value)
-    # The marks keep each range in its own direction on a right-to-left page.
-    piles = (f"[\u2068{name}\u2069] {n}" for name, n in zip(question.bin_labels(words), beans, strict=True))
-    return f"{words('field.your_beans', beans=question.beans)} {' · '.join(piles)}"
+    shares = zip(question.bin_labels(words), value, strict=True)
+    piles = (f"{isolated(name)}: {share * question.beans // sum(value)}" for name, share in shares if share)
+    return "\n".join([words("field.your_beans", beans=question.beans), *piles])
 
 
 def _result(
     study: Study, question: Belief, respondent: Respondent, common: Resolutions, words: Words
 ) -> Iterator[str]:
     """What the office knows of the outcome. Of a rate, only the drawn member's answer goes to the field."""
-    assert study.payment is not None
     outcome = recorded_outcome(question, respondent, common)
     if respondent.value(question.id) is None:
         return
@@ -107,11 +106,8 @@ def _result(
                 f"{place_of(question.id)} has no outcome yet for {quoted(respondent.label)}. Import every "
                 f"first visit, then run: beliefkit resolve {study.path} {given}"
             )
-    elif outcome.is_void or outcome.value is None:
-        yield words(f"field.result_void_{study.payment.if_void}")
-    elif not isinstance(question, Rate):
-        place = outcome.value if isinstance(question, Distribution) else 1 - outcome.value
-        yield words("field.result_outcome", outcome=outcome_names(question, words)[place])
+    elif outcome.is_void or not isinstance(question, Rate):
+        yield result_text(study, question, outcome, words)
     elif question.is_cash or waits_for_outcome(question):
         lottery, bet = Player(study.payment, respondent, common).stake(question)
         if question.is_cash or bet.event is None:

@@ -6,6 +6,7 @@ from functools import singledispatch
 from typing import Literal
 
 from beliefkit.core.numbers import plain
+from beliefkit.core.outcomes import Outcome
 from beliefkit.platforms import by_hand
 from beliefkit.platforms.paper.asking import asked_outcomes
 from beliefkit.study import Study
@@ -93,9 +94,25 @@ def payment_steps(study: Study, arm: str, words: Words) -> list[Step]:
         lines = _say(f"{number}. " * bool(picking) + words.text(question.text))
         from_office = by_hand.waits_for_outcome(question) and question not in asked_outcomes(study, arm)
         notes = [words("paper.from_office")] * from_office + instructions(question.id)
+        if (known := question.known_outcome) and (known.is_void or not isinstance(question, kinds.Rate)):
+            lines += _say(result_text(study, question, known, words))
         steps.append(Step(question.id, lines + _do(*notes, words("paper.look_up"))))
     paying = _do(words("paper.pay_all_owed", fee=words.money(study.payment.fee)))
     return [*steps, Step("paid", paying + _say(words("field.thanks")))]
+
+
+def result_text(study: Study, question: kinds.Belief, outcome: Outcome, words: Words) -> str:
+    """What happened to an event or a distribution, or that the question is void."""
+    assert study.payment is not None
+    if outcome.value is None:
+        return words(f"field.result_void_{study.payment.if_void}")
+    place = outcome.value if isinstance(question, kinds.Distribution) else 1 - outcome.value
+    return words("field.result_outcome", outcome=isolated(by_hand.outcome_names(question, words)[place]))
+
+
+def isolated(name: str) -> str:
+    """A name such as "< 5" that keeps its own direction inside right-to-left text."""
+    return f"\u2068{name}\u2069"
 
 
 @singledispatch
