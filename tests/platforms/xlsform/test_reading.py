@@ -15,8 +15,9 @@ from tests.studies import PAYMENT, study_text
 
 PARTS = (
     PAYMENT,
-    '[[question]]\nid = "crops"\ntype = "choice"\ntext = "Crops?"\nmultiple = true\noptions = ["Maize", "Sweet potato", "Café"]',
-    '[[question]]\nid = "status"\ntype = "text"\ntext = "Say more"',
+    '[[question]]\nid = "crops"\ntype = "choice"\ntext = "Crops?"\nmultiple = true\n'
+    'options = ["Maize", "Sweet potato", "Café"]',
+    '[[question]]\nid = "remarks"\ntype = "text"\ntext = "Say more"',
     '[[question]]\nid = "profit"\ntype = "number"\ntext = "Profit?"',
     RAINED,
     TWELVE_BAGS,
@@ -31,7 +32,7 @@ def filled(tmp_path_factory):
     export(folder / "study.toml", "odk", folder, ExportOptions(prefix="b_"))
     form, submissions = Tablet(folder), []
     for number, id in enumerate(("007", "H2"), 1):
-        answers = {"enumerator": "Asha", "respondent": id, "status": "=1+1", "profit": -5, "rain": 2}
+        answers = {"enumerator": "Asha", "respondent": id, "remarks": "=1+1", "profit": -5, "rain": 2}
         form.start(b_paid_question_draw=number, b_rain_draw=36, b_harvest_draw=62, b_bk_day=20270304)
         codes = form.walk(b_enumerator="Asha", b_respondent=id).choices.split()
         answers |= beans(2, 5, 3, 0) | {"crops": " ".join(codes[1:])}
@@ -74,7 +75,7 @@ def assert_stored(office, acres="acres"):
     }
     found = [people[0][name] for name in ("crops", "profit", "enumerator", "interview_day", acres)]
     assert found == ["Sweet potato;Café", "-5.0", "Asha", "2027-03-04", "2.5"]
-    assert [row["answer"] for row in office.table("answers") if row["question"] == "status"] == ["'=1+1"] * 2
+    assert [row["answer"] for row in office.table("answers") if row["question"] == "remarks"] == ["'=1+1"] * 2
     assert people[0]["started_at"].startswith("2027-03-04") and "09:00" in people[0]["started_at"]
     assert not [
         name for name in people[0] if re.search("bk_|_text|_final|key|instance|index|version_", name.lower())
@@ -174,6 +175,10 @@ def test_two_forms_in_one_questionnaire_need_the_prefix(office, frame):
     table = frame("odk").assign(c_bk_visit="first")
     assert "--prefix" in load(office, table, code=2).err
     assert load(office, table, "--prefix", "b_", "--json").json["new"] == 2
+
+
+def test_both_visits_in_one_file_are_refused(office, frame):
+    assert "holds both visits" in load(office, frame("odk", b_bk_visit="follow-up"), code=2).err
 
 
 def test_a_form_of_ones_own_with_the_plain_names(desk):

@@ -36,69 +36,62 @@ def find_columns(
 ) -> Columns:
     """Sort the columns. `codes` has the options of each question that takes several."""
     chosen = {new: column for old, new in options.rename.items() if (column := table.find(old))}
-    if options.respondent:
-        chosen["respondent"] = table.column(options.respondent)
-    if options.arm:
-        chosen["arm"] = table.column(options.arm)
-    head, found, others = _head(table, options.prefix), Columns(fields=dict(chosen)), []
+    named = {"respondent": options.respondent, "arm": options.arm}
+    chosen |= {name: table.column(column) for name, column in named.items() if column}
+    paths = {column: _SEPARATOR.split(_header(table, column)) for column in table.columns}
+    head = _head(table.name, [path[-1].casefold() for path in paths.values()], options.prefix)
     known = {name.casefold(): name for name in fields}
     ticks = {f"{id}_{code}".casefold(): (id, code) for id, each in codes.items() for code in each}
-    for column in table.columns:
-        if column in chosen.values():
+    found, others = Columns(fields=dict(chosen)), []
+    for column, path in paths.items():
+        names = list(_without_groups(path[-1], head))
+        name = next((known[each] for each in names if each in known), None)
+        as_option = [*_without_groups("_".join(path[-2:]), head), *names * (name is None)]
+        tick = next((ticks[each] for each in as_option if each in ticks), None)
+        if column in chosen.values() or name in chosen:
             continue
-        parts = _SEPARATOR.split(_full_name(table, column, head))
-        pair = "_".join(parts[-2:])
-        names = list(_without_groups(parts[-1], head))
-        name = next((known[name] for name in names if name in known), None)
-        tick = next((ticks[n] for n in [*_without_groups(pair, head), *names] if n in ticks), None)
-        own = parts[-1].casefold()
-        if (
-            own in server
-            and (len(parts) == 1 or parts[0].casefold() == "meta")
-            and not _is_field(name, column)
-        ):
-            found.server[own] = column
-        elif tick and (len(parts) > 1 or not name):
+        # A question called "edits" is not the server's "Edits".
+        if path[-1].casefold() in server and path[:-1] in ([], ["meta"]) and name != column:
+            found.server[path[-1].casefold()] = column
+        elif tick:
             found.ticks.setdefault(tick[0], {})[tick[1]] = column
-        elif (name in found.fields and name not in chosen) or (name and column in table.repeated):
+        elif name in found.fields or (name and column in table.repeated):
             raise InputError(
-                f"{table.name} has more than one column for {quoted(name)}: "
-                f"{listed(dict.fromkeys([found.fields.get(name, column), column]))}. Remove the other, "
-                "or name the right one with --rename COLUMN=NAME."
+                f"{table.name} has more than one column for {quoted(name)}, such as {quoted(column)}. "
+                "Remove the others, or name the right one with --rename COLUMN=NAME."
             )
-        elif name and name not in chosen:
+        elif name:
             found.fields[name] = column
-        elif not any(name.startswith("bk_") for name in names):
-            others.append((column, parts))
-    found.covariates = _covariates(others, head, {*known, *codes})
+        elif not any(each.startswith("bk_") for each in names):
+            others.append((column, path))
+    found.covariates = _covariates(others, head, set(known))
     return found
 
 
-def _is_field(name: str | None, column: str) -> bool:
-    """Whether a question's id, such as "status", is meant rather than the server's "Status"."""
-    return name == column
+def has_our_form(table: Table) -> bool:
+    """Whether the file is from a form that `export` wrote."""
+    return any(_header(table, column).casefold().endswith(VISIT) for column in table.columns)
 
 
-def _head(table: Table, prefix: str | None) -> str:
-    """What stands before each of our names: the prefix and, in a file without separators, the outer groups."""
-    leaves = (_SEPARATOR.split(column)[-1].casefold() for column in table.columns)
-    heads = [leaf.removesuffix(VISIT) for leaf in leaves if leaf.endswith(VISIT)]
-    wanted = [head for head in heads if head.endswith((prefix or "").casefold())]
-    if prefix is not None and prefix.casefold() in wanted:
-        return prefix.casefold()
-    if len(wanted) > 1 or (heads and not wanted):
-        raise InputError(
-            f"{table.name} holds forms with the prefix{'es' * (len(heads) > 1)} {listed(heads)}. "
-            "Name the one for this study with --prefix."
-        )
-    return wanted[0] if wanted else (prefix or "").casefold()
-
-
-def _full_name(table: Table, column: str, head: str) -> str:
-    """Stata cuts a name at 32 characters, or calls the column v12, and keeps the whole header as its label."""
+def _header(table: Table, column: str) -> str:
+    """Stata drops a header's separators and cuts it at 32 characters, or calls it v12. Its label has it whole."""
     label = table.labels.get(column, "")
-    cut = re.fullmatch(r"v\d+", column) or len(column) == 32
-    return label if cut and head in label.casefold() and re.fullmatch(r"\S+", label) else column
+    made_from_it = re.fullmatch(r"v\d+", column) or re.sub(r"\W", "", label).lower()[:32] == column.lower()
+    return label if made_from_it and re.fullmatch(r"\S+", label) else column
+
+
+def _head(file: str, leaves: list[str], prefix: str | None) -> str:
+    """What stands before each of our names: the prefix and, in a file without separators, the outer groups."""
+    heads = [leaf.removesuffix(VISIT) for leaf in leaves if leaf.endswith(VISIT)]
+    given = (prefix or "").casefold()
+    if not heads or (prefix is not None and given in heads):
+        return given
+    wanted = [head for head in heads if head.endswith(given)]
+    if len(wanted) != 1:
+        raise InputError(
+            f"{file} holds forms whose names start with {listed(heads)}. Name one with --prefix."
+        )
+    return wanted[0]
 
 
 def _without_groups(leaf: str, head: str) -> Iterator[str]:

@@ -11,11 +11,11 @@ from beliefkit.platforms.plain.reader import require_answers
 from beliefkit.platforms.plain.rows import PlainColumns, table_rows
 from beliefkit.platforms.xlsform.attachment import Attachment
 from beliefkit.platforms.xlsform.dialects import ODK
-from beliefkit.platforms.xlsform.first_visit import FOLLOW_UP, first_visit
+from beliefkit.platforms.xlsform.first_visit import FIRST, FOLLOW_UP, first_visit
 from beliefkit.platforms.xlsform.form import Form
 from beliefkit.platforms.xlsform.pages import codes
 from beliefkit.platforms.xlsform.plugin import on_plugin
-from beliefkit.platforms.xlsform.reading.columns import VISIT, Columns, find_columns
+from beliefkit.platforms.xlsform.reading.columns import VISIT, Columns, find_columns, has_our_form
 from beliefkit.platforms.xlsform.reading.servers import KOBO, Server
 from beliefkit.platforms.xlsform.reading.visits import AMOUNTS, CHANGED, Row, Visits
 from beliefkit.platforms.xlsform.second_visit import second_visit
@@ -29,19 +29,14 @@ def read_export(server: Server, upload: Upload) -> Reading:
     study, table, options = upload.study, upload.table, upload.options
     reading, plain = Reading(server.name, notes=list(table.notes)), PlainColumns(study)
     several = {q.id: codes(q.options) for q in study.questions if isinstance(q, Choice) and q.multiple}
-    names = {*plain.known, "enumerator", *_field_names(study)}
+    names = {*plain.known, "enumerator"}
+    if has_our_form(table):  # Columns called "paid" or "order" then belong to the rest of the questionnaire.
+        names = names - {"paid", "order"} | _field_names(study)
     columns = find_columns(table, names, several, server.columns, options)
     _require_ids(server, table, columns)
     rows = _rows(server, table, plain, columns)
     present = {*columns.fields, *columns.ticks}
-    if VISIT in present:
-        follow_up = any(row[VISIT] == FOLLOW_UP for _, row, _ in rows) or (
-            not rows and "bk_ending" not in present
-        )
-    else:
-        follow_up = present.isdisjoint(plain.answers) and not present.isdisjoint(
-            [*plain.outcomes, *plain.draws]
-        )
+    follow_up = _is_follow_up(table, plain, present, {row.get(VISIT, "") for _, row, _ in rows})
     if not follow_up:
         require_answers(table, plain, present, options, reading)
     plain.dates = _dates([row for _, row, _ in rows], options.date_order)
@@ -93,6 +88,16 @@ def _require_ids(server: Server, table: Table, columns: Columns) -> None:
     raise InputError(f'{table.name} has no column "respondent". Name the column of ids with --respondent.')
 
 
+def _is_follow_up(table: Table, plain: PlainColumns, present: set[str], visits: set[str]) -> bool:
+    if {FIRST, FOLLOW_UP} <= visits:
+        raise InputError(
+            f"{table.name} holds both visits. Import each form's own download, the first one first."
+        )
+    if VISIT in present:
+        return FOLLOW_UP in visits or (FIRST not in visits and "bk_ending" not in present)
+    return present.isdisjoint(plain.answers) and not present.isdisjoint([*plain.outcomes, *plain.draws])
+
+
 def _rows(server: Server, table: Table, plain: PlainColumns, columns: Columns) -> list[tuple[int, Row, Row]]:
     """Each row's number, its fields and its covariates. The server's columns have names in brackets."""
     read = {name: column for name, column in columns.fields.items() if _is_read(name, plain)}
@@ -125,12 +130,8 @@ def _dates(rows: list[Row], given: str | None) -> Dates:
         return dates
     shown = set()
     for row in rows:
-        day = row.get("bk_day", "")
-        if (
-            len(day) == 8
-            and day[4:6] != day[6:]
-            and (start := re.match(r"(\d\d?)\D(\d\d?)\D", row.get("started_at", "")))
-        ):
+        day, start = row.get("bk_day", ""), re.match(r"(\d\d?)\D(\d\d?)\D", row.get("started_at", ""))
+        if start and day[4:6] != day[6:]:
             readings = {day[4:]: "mdy", day[6:] + day[4:6]: "dmy"}
             shown.add(readings.get(f"{start[1]:0>2}{start[2]:0>2}"))
     shown.discard(None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beliefkit.platforms.contract import Upload
-from beliefkit.platforms.xlsform.reading.columns import VISIT
+from beliefkit.platforms.xlsform.reading.columns import has_our_form
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Server:
         names = {column.casefold() for column in upload.table.columns}
         found = next((server for server in SERVERS if names.intersection(server.marks)), None)
         # Without its server's columns, a file from one of our forms reads the same under any of them.
-        return found is self or (found is None and self is CENTRAL and any(n.endswith(VISIT) for n in names))
+        return found is self or (found is None and self is CENTRAL and has_our_form(upload.table))
 
     @property
     def columns(self) -> frozenset[str]:
@@ -35,7 +35,7 @@ _FORM_META = ("instanceid", "instancename", "metainstanceid", "metainstancename"
 
 CENTRAL = Server(
     "odk",
-    marks=("submitterid", "meta-instanceid"),
+    marks=("submitterid", "meta-instanceid", "metainstanceid"),
     ids=("key", "instanceid"),
     review="reviewstate",
     rejected=("rejected",),
