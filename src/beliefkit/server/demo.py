@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from importlib import import_module
 from tempfile import TemporaryDirectory
 
 from starlette.requests import Request
@@ -58,9 +57,8 @@ def _with_simulated_respondents(folder: str) -> Study:
 
 
 def _report_route(site: Site) -> Route:
-    # One thread, since Matplotlib's settings are global. It loads the libraries while the newcomer answers.
+    # One thread, since Matplotlib's settings are global.
     analyst = site.cleanups.enter_context(ThreadPoolExecutor(1, "beliefkit-report"))
-    analyst.submit(import_module, "beliefkit.reports.study")
 
     def written() -> str:
         from beliefkit.reports.study import study_report
@@ -72,4 +70,5 @@ def _report_route(site: Site) -> Route:
             analyst.submit(written).result(), headers={"content-security-policy": _REPORT_POLICY}
         )
 
+    analyst.submit(written)  # This loads the libraries and the fonts while the newcomer answers.
     return Route("/report", report)

@@ -105,7 +105,10 @@ def _run_workers(site: Site, password: str, workers: int, listener: socket.socke
         "password": password,
     }
     os.environ[_WORKER_SETTINGS] = json.dumps(settings)
-    config = server_config(f"{__name__}:worker_app", factory=True, workers=workers)
+    # By default a worker that is slow to start, on a busy machine, would be killed after 5 seconds.
+    config = server_config(
+        f"{__name__}:worker_app", factory=True, workers=workers, timeout_worker_healthcheck=60
+    )
     try:
         Multiprocess(config, [listener]).run()
     finally:

@@ -83,7 +83,7 @@ def test_the_demo_is_answered_on_a_phone_and_its_links_open(new_page, tmp_path):
         assert re.fullmatch(r"\$[16]\.00", page.locator(".total dd").text_content())
         assert list(tmp_path.glob("beliefkit-demo-*"))
         shown = {
-            "Report": "60 of these 61 respondents are simulated",
+            "Open the report": "60 of these 61 respondents are simulated",
             "Dashboard": "Sign out",
             "All inputs": "sketch",
         }
