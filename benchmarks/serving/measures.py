@@ -97,11 +97,14 @@ async def watched(server: Beliefkit, rounds: int) -> Level:
 async def history_cost_ratio(server: Server, people: int, turns: int) -> float:
     """CPU time of the 20 edits around a screen's 500th, over that of the 20 around its 15th.
 
-    The two kinds of screen take turns on one server, so that a busy moment slows both.
+    The two kinds of screen take turns on one server, so that a busy moment slows both. Their respondents
+    alternate in order of arrival, as in a real study: neighbours with short histories would share pages of the
+    database's index, and so look cheaper than they are.
     """
     cost = {15: 0.0, 500: 0.0}
-    for _ in range(turns):
-        groups = {middle: await server.enrol(people) for middle in cost}
+    for turn in range(turns):
+        arrived = await server.enrol(2 * people)
+        groups = dict(zip(sorted(cost, reverse=turn % 2 == 1), (arrived[::2], arrived[1::2]), strict=True))
         for middle, group in groups.items():
             await asyncio.gather(*(person.fill(middle - HISTORY_WINDOW // 2) for person in group))
         for middle, group in groups.items():

@@ -40,8 +40,8 @@ BROWSER_HEADERS = (
 
 
 def edit(number: int) -> dict:
-    """What Click-and-Drag sends: a weight for each bin, and its anchors."""
-    peak, height = 1 + number % (BINS - 2), 0.2 + number % 70 / 100
+    """What Click-and-Drag sends: a weight for each bin, and its anchors. Any 20 in a row are alike."""
+    peak, height = 5 + number % 20, 0.2 + number % 20 / 30
     slopes = (min(bin / peak, (BINS - 1 - bin) / (BINS - 1 - peak)) for bin in range(BINS))
     anchors = [[0, 0], [peak, height], [BINS - 1, 0]]
     return {
