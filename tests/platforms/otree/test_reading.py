@@ -139,6 +139,18 @@ def test_fields_of_other_apps_become_covariates(study, changed):
     assert covariates["survey_1_age"] == "31"
 
 
+def test_a_field_called_paid_in_another_app_does_not_enter_the_ledger(write_study, tmp_path):
+    (file := tmp_path / "own.csv").write_text(
+        "participant.code,participant._index_in_pages,participant._max_page_index,a.1.player.rain,a.1.player.paid\n"
+        "abc,2,2,7,1\nstill_on_it,2,2,,\n",
+        encoding="utf-8",
+    )
+    result = import_file(study := write_study(study_text(PAYMENT, RAIN)), file)
+    person = stored(study, "abc")["abc"]
+    assert (person.value("rain"), person.ledger, person.covariates) == (7, [], {"a_1_paid": "1"})
+    assert result.set_apart == {"unfinished": 1}
+
+
 def plugin_study(edges, *more):
     questions = (HARVEST.replace('"harvest"', f'"{id}"') for id in ("now", "later"))
     return study_text(*more, *questions).replace("[0, 5, 10, 15, 20]", f'"{edges}"')

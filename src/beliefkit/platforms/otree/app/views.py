@@ -48,7 +48,6 @@ def question(player: Player, draft: Json | None) -> Json:
     terms, is_unpaid = progress.terms_of(player), progress.is_unpaid(player)
     if is_unpaid:
         text |= text.get("if_unpaid", {})
-    is_drawn = terms.get("draw") == "digital" and terms["questions"]
     count = len(player.page_order.split())
     script = {
         "screen": progress.screen(player),
@@ -70,13 +69,20 @@ def question(player: Player, draft: Json | None) -> Json:
         "widget_wording": json.dumps(
             study.texts(player.language)["widgets"] | text.get("widget_wording", {})
         ),
-        "fingerprint": commitment(player.secret) if is_drawn else "",
+        "fingerprint": commitment(player.secret) if _is_drawn(terms) else "",
         "explanation": study.texts(player.language)["arms"][player.arm]["explanation"],
         "check": _check(player, page, text, words) if "key" in page else None,
         # Not in js_vars, which oTree prints into a script, where "</script>" in a text would end it.
         "script": json.dumps(script),
     }
     return dict(escaped(shared | values))
+
+
+def _is_drawn(terms: Json) -> bool:
+    """Whether anything in the payment is drawn from the secret."""
+    paid = terms["questions"] if terms.get("draw") == "digital" else []
+    is_picked = len(paid) > 1 and terms["pay"] == "one"
+    return is_picked or any(not q["cash"] or q.get("urn") or q.get("against") == "member" for q in paid)
 
 
 def _mimic(page: Json, terms: Json, is_unpaid: bool) -> Json | None:

@@ -5,11 +5,11 @@ from beliefkit.platforms.contract import Upload
 from beliefkit.platforms.otree.reading.custom import is_custom_export, read_custom
 from beliefkit.platforms.otree.reading.exported_app import exported_app, read_exported_app
 from beliefkit.platforms.otree.reading.other_apps import read_other_apps
-from beliefkit.platforms.otree.reading.wide import CODE, Wide
+from beliefkit.platforms.otree.reading.wide import Wide, is_standard_export
 
 
 def is_otree_export(upload: Upload) -> bool:
-    return is_custom_export(upload.table) or upload.table.find(CODE) is not None
+    return is_custom_export(upload.table) or is_standard_export(upload.table)
 
 
 def read_export(upload: Upload) -> Reading:

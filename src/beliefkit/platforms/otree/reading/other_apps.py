@@ -58,12 +58,14 @@ def read_other_apps(upload: Upload, wide: Wide) -> Reading:
 
 
 def _named_columns(upload: Upload, wide: Wide) -> dict[str, str]:
-    """The column for each name that a plain table can have: as renamed, or the field of that name."""
+    """The column for each question, outcome and the arm: as renamed, or the field of that name."""
     table, options, plain = wide.table, upload.options, PlainColumns(upload.study)
     columns = {new: column for old, new in options.rename.items() if (column := table.find(old))}
     if options.arm:
         columns["arm"] = table.column(options.arm)
-    wanted = {*plain.known, *(question.id for question in plain.questions)} - {"respondent", *columns}
+    # A field such as "paid" or "language" may mean anything in someone else's app, so it must be renamed to count.
+    own = [*plain.answers, *plain.outcomes, *(question.id for question in plain.questions)]
+    wanted = {*own, *["arm"] * bool(upload.study.arms)} - columns.keys()
     for name in sorted(wanted):
         named = (column for field, column in wide.fields.items() if field.name == name.lower())
         found = [column for column in named if column not in columns.values()]

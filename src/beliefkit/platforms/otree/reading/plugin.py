@@ -11,6 +11,7 @@ from pydantic import Field as Limits
 from beliefkit.core.numbers import exact, plain
 from beliefkit.errors import InputError, listed
 from beliefkit.fieldwork.submission import Submission
+from beliefkit.fieldwork.validation import at
 from beliefkit.platforms.otree.reading.participants import number_cells
 from beliefkit.platforms.otree.reading.wide import Field, Wide
 from beliefkit.store.records import Edit
@@ -87,7 +88,8 @@ class Plugin:
             assert isinstance(question, Distribution)
             if not all(axes[row]) or question.bins.edges is None:
                 continue
-            low, high, count = map(exact, axes[row])
+            with at(f'the min, max or nb_bins of "{id}"'):
+                low, high, count = map(exact, axes[row])
             step, edges = (high - low) / max(int(count) - 1, 1), question.bins.edges
             if count != len(question.bins) or not all(
                 _is_within(float(low + place * step), *edges[place : place + 2])

@@ -14,7 +14,7 @@ from beliefkit.tables import Table
 
 CODE = "participant.code"
 _ROUND = "subsession.round_number"
-_PLAYER = re.compile(r"(?:(\w+)\.)?(?:(\d+)\.)?player\.(\w+)", re.IGNORECASE)
+_PLAYER = re.compile(r"(?:(\w+)\.)?(?:(\d+)\.)?player\.([\w ]+)", re.IGNORECASE)
 _BUILT_IN = ("id_in_group", "role", "payoff")
 
 
@@ -31,6 +31,10 @@ class Field(NamedTuple):
         return f"{self.app or 'round'}_{self.round}_{self.name}"
 
 
+def is_standard_export(table: Table) -> bool:
+    return table.find(CODE) is not None and any(map(_PLAYER.fullmatch, table.columns))
+
+
 class Wide:
     """An export with one row per participant, and the column of each field that the apps define."""
 
@@ -39,9 +43,9 @@ class Wide:
         self.table = _one_row_each(table) if table.find(_ROUND) else table
         matches = ((_PLAYER.fullmatch(column), column) for column in self.table.columns)
         self.fields = {
-            Field((match[1] or "").lower(), int(match[2] or 1), match[3].lower()): column
+            Field((match[1] or "").lower(), int(match[2] or 1), name): column
             for match, column in matches
-            if match and match[3].lower() not in _BUILT_IN
+            if match and (name := match[3].lower().replace(" ", "_")) not in _BUILT_IN
         }
         for column in self.table.repeated:
             self.table.column(column)  # Raises, since no one can say which of the two is meant.

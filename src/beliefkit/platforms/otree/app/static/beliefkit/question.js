@@ -27,7 +27,13 @@
   }
 
   function restore({ entered, state }) {
-    if (widget) Object.assign(widget, state ? { state } : { value: entered });
+    try {
+      if (widget) Object.assign(widget, state ? { state } : { value: entered });
+    } catch (error) {
+      // The input was changed while this page was open. The answer is kept, without its anchors.
+      if (!(error instanceof RangeError)) throw error;
+      if (state) restore({ entered });
+    }
     if (box) box.value = entered || "";
     groups.forEach((inputs, item) => {
       const places = [].concat(isCheck ? entered[item] : entered);
