@@ -10,7 +10,6 @@ import json
 import random
 import re
 from collections import Counter
-from itertools import count
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -167,9 +166,8 @@ class Response:
                 yield from self._walk(element["Flow"])
 
     def _holds(self, logic):
-        for place in count():
-            if (test := logic.get(str(place))) is None:
-                return False
+        for place in range(len(logic) - 1):
+            test = logic[str(place)]
             assert test.get("Conjuction") == ("Or" if place else None)
             if test["LogicType"] == "EmbeddedField":
                 holds = self.fields.get(test["LeftOperand"]) == test["RightOperand"]
@@ -180,6 +178,7 @@ class Response:
                 holds = is_chosen == (test["Operator"] == "Selected")
             if holds:
                 return True
+        return False
 
     def cell(self, question, suffix, labels):
         given = self.answers.get(question["QuestionID"])

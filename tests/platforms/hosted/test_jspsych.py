@@ -18,7 +18,8 @@ OWN_TIMELINE = """([prompt, mode]) => {
     window.jsPsych = initJsPsych();
     jsPsych.data.addProperties({ subject: "s1" });
     const timeline = [
-        { type: jsPsychBelief, name: "rain", prompt, input: "wheel", simulation_options: { data: { response: 4, rt: 9 } } },
+        { type: jsPsychBelief, name: "rain", prompt, input: "wheel",
+          simulation_options: { data: { response: 4, rt: 9 } } },
         { type: jsPsychBelief, name: "harvest", edges: [0, 5, 10, 15, 20], input: "balls", attributes: { balls: 20 },
           button_label: "Send", simulation_options: { data: { rt: 9 } } },
     ];
@@ -199,3 +200,15 @@ def test_distribution_builders_count_strings_are_read_from_another_plugins_trial
     )
     import_file(study, tmp_path / "data.csv", ImportOptions(rename={"allocation": "harvest"}))
     assert [person.value("harvest") for person in stored(study)[0].values()] == [[1, 2, 3, 4], [0, 0, 10, 0]]
+
+
+def test_a_file_cannot_bring_its_own_secret_outcome_or_draw(desk):
+    folder, (start, rain, end) = desk(PAYMENT, RAIN), run_of("a")
+    rain |= {"rain_outcome": "yes", "rain_draw": 1}
+    end |= {"end": {"at": 1e12, "secret": "ab" * 32}, "total": "a million"}
+    imported = import_file(folder.study, folder.file(json.dumps([start, rain, end]), "data.json"))
+    person = stored(folder.study)[0]["a"]
+    assert (person.outcomes, person.draws, person.by_hand) == ({}, {}, False) and person.secret != "ab" * 32
+    assert (
+        '"rain_draw", "rain_outcome" was not read' in imported.notes[0] and "no amount" in imported.notes[1]
+    )

@@ -180,7 +180,8 @@ def test_outcomes_reach_a_hosted_page_only_after_the_reports(write_study):
 def test_a_plain_page_runs_a_study_and_its_files_can_be_joined(write_study, new_page, tmp_path):
     study = load_study(write_study(study_text(PAYMENT, RAIN, question("comment", "text"))))
     scripts = "".join(map(static, ["beliefkit.js", "payment.js", "runner.js"]))
-    start = f"beliefkitRunner.runStudy(document.body, {literal(study_plan(study))}, async csv => {{ window.saved = csv }})"
+    save = "async csv => { window.saved = csv }"
+    start = f"beliefkitRunner.runStudy(document.body, {literal(study_plan(study))}, {save})"
     files = []
     for report in (2, 9):
         page = new_page()

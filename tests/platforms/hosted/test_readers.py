@@ -126,7 +126,7 @@ def test_choice_numbers_that_may_be_shifted_by_one_are_pointed_out(desk):
 @pytest.mark.parametrize(
     ("columns", "row", "message"),
     [
-        (["rain", "rain_log"], [7, "%7B%22state%22:%22ans"], 'the column "rain_log" holds'),
+        (["rain", "rain_log"], ["", "%7B%22state%22:%22ans"], 'the column "rain_log" holds'),
         (
             ["rain", "rain_log"],
             ["", "%7B%22state%22:%22answered%22%7D"],
@@ -143,3 +143,12 @@ def test_a_damaged_response_is_refused_by_row_and_column(columns, row, message, 
 def test_limesurvey_headings_in_another_language_ask_for_codes(desk):
     text = as_csv(["Antwort ID", "Datum Abgeschickt", "beliefkit_screen_1", "rain"], [1, "", "done", 7])
     assert 'choose "Question code"' in " ".join(desk(RAIN).load(text, code=2).err.split())
+
+
+def test_an_answer_outlives_a_log_that_was_cut_off(desk):
+    folder = desk(RAIN)
+    imported = import_file(
+        folder.study, folder.file(qualtrics(["__JS_RAIN", "rain", "rain_log"], [7, "", "%7B%22st"]))
+    )
+    answer = stored(folder.study)[0]["R_1"].answers["rain"]
+    assert (answer.value, answer.seconds) == (7, None) and "is damaged" in imported.notes[0]

@@ -63,7 +63,7 @@ def finish(page, platform):
         page.locator("#recorded").wait_for()
 
 
-def round_trip(new_page, study, target, folder, respondents=({},)):
+def round_trip(new_page, study, target, folder, respondents=(None,)):
     """Give the path to import. On a panel, the respondents' ids are p1, p2 and so on."""
     study = load_study(study)
     platform = set_up(study, target, folder)

@@ -43,7 +43,11 @@ export async function saveAndEnd(
     }
   }
   const main = showEnding(frame, run, exitOf(run), false);
-  if (!save) offerFile(main);
+  if (!save) {
+    const card = html("section", main, "card");
+    words("p", card, say("downloaded"));
+    offerFile(card);
+  }
   if (!run.plan.sharedDevice && run.visit.kind === "live") return;
   pressed(main, say("next_respondent")).then(() => {
     run.forget();

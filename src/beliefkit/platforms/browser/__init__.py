@@ -15,7 +15,7 @@ def _read_page_file(upload: Upload) -> Reading:
 
     table = upload.table.keep(upload.table.texts(VISIT) != VISIT)
     table = with_columns(table, (), {RESPONSE: table.texts(VISIT).str[:0]})
-    return read_responses(upload, Responses("html", table))
+    return read_responses(upload, Responses("html", table, from_respondents=True))
 
 
 READERS = [Reader("html", _is_page_file, _read_page_file)]

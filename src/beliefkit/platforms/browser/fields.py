@@ -41,7 +41,7 @@ class Log(BaseModel):
     arm: str | None = None
     language: str | None = None
     input: str | None = None
-    ms: Milliseconds = 0
+    ms: Milliseconds | None = None
     attempts: int = Field(0, ge=0, le=10)
     draft: Weights | None = None
     """What stood in the input, if it was no answer yet."""

@@ -46,8 +46,10 @@ def study_plan(study: Study) -> Json:
 def hosted_screens(study: Study, longest_log: int) -> list[HostedScreen]:
     """The study in screens. Outcomes are only in the last, which opens once the reports have been sent."""
     parts, found, earlier = [*screens(study), Screen()], [], Screen()
+    unpaid = unpaid_after(study)
     for number, pages in enumerate(parts):
-        known = [VISIT] * bool(number) + [page.id for page in earlier if page.id in unpaid_after(study)]
+        known = [VISIT] if number else []
+        known += [page.id for page in earlier if page.id in unpaid]
         if not pages:
             drawn = [arm for arm in study.arm_ids if browser_draws(study, arm)]
             paid = [question.id for arm in drawn for question in study.paid_questions(arm)]

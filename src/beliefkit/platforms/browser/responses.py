@@ -1,5 +1,6 @@
 """From a table with one row per response to submissions."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -7,13 +8,14 @@ import pandas as pd
 
 from beliefkit.errors import InputError, listed
 from beliefkit.fieldwork.submission import Reading, Submission
+from beliefkit.platforms.browser.ending import browser_draws
 from beliefkit.platforms.browser.fields import END, TOTAL, VISIT, End, Log, Visit, field_names, log_of, unpack
 from beliefkit.platforms.browser.original import history_edits, original_columns
 from beliefkit.platforms.contract import Upload
 from beliefkit.platforms.plain.reader import column_names, require_answers
 from beliefkit.platforms.plain.rows import LOTTERY_DRAWS, PlainColumns, table_rows
 from beliefkit.store.records import Edit
-from beliefkit.study.questions import Check, Drawn, Question, Scored, State, choices
+from beliefkit.study.questions import Check, Drawn, Question, State, choices
 from beliefkit.tables import Table
 from beliefkit.tables.cells import BLANKS
 
@@ -33,13 +35,15 @@ class Responses:
     """Why a row is not imported, by its number: "preview", "simulated" or "unfinished"."""
     personal_id: str | None = None
     """The column that identifies the holder of a personal link."""
+    from_respondents: bool = False
+    """Whether respondents' browsers wrote the whole file, and so could have added any column."""
     decode: Callable[[Row], None] = lambda row: None
     """Turns the platform's codes in a row into answers. It may add "(input ID)", where the platform has its own."""
 
 
 def with_columns(table: Table, dropped: Collection[str], added: Mapping[str, pd.Series]) -> Table:
     """The table without some columns, and with others added or replaced."""
-    kept = table.frame.drop(columns=[column for column in table.columns if column in {*dropped, *added}])
+    kept = table.frame.drop(columns=[*dropped, *added], errors="ignore")
     return replace(table, frame=pd.concat([kept, pd.DataFrame(added, index=kept.index)], axis="columns"))
 
 
@@ -61,9 +65,17 @@ class _Reader:
         self.study, self.options, self.responses = upload.study, upload.options, responses
         self.columns, self.fields = PlainColumns(self.study), field_names(self.study)
         self.reading = Reading(responses.platform, notes=list(responses.table.notes))
+        self.drawn = {arm for arm in self.study.arm_ids if browser_draws(self.study, arm)}
         self.remarks: dict[str, list[str]] = {}
         self.original = original_columns(self.study, responses.table, self.options.rename)
         self.names = self._names(responses.table)
+        decisive = {*self.columns.outcomes, *self.columns.draws, "paid"} & self.names.keys()
+        if responses.from_respondents and decisive:
+            self.names = {name: column for name, column in self.names.items() if name not in decisive}
+            self.reading.notes.append(
+                f"{responses.table.name}: {listed(sorted(decisive))} was not read, since a respondent could have "
+                "written it. Import outcomes, draws and amounts paid from a table of your own."
+            )
         present = set(self.names)
         if not present.isdisjoint([VISIT, *map(log_of, self.study.questions)]):
             present.add("arm")
@@ -119,7 +131,7 @@ class _Reader:
             row["arm"] = self.options.rename.get(row["arm"], row["arm"])
         self.responses.decode(row)
         logs = {
-            page.id: unpack(Log, log_of(page), row[log_of(page)])
+            page.id: self._log(page, row, place)
             for page in self.study.questions
             if row.get(log_of(page), "").casefold() not in BLANKS
         }
@@ -148,6 +160,17 @@ class _Reader:
             self._add_visit(given, row, visit)
         return given
 
+    def _log(self, page: Question, row: Row, place: str) -> Log:
+        try:
+            return unpack(Log, log_of(page), row[log_of(page)])
+        except InputError:
+            if not row.get(page.id):
+                raise
+        self._remark(
+            f'The log of "{page.id}" is damaged, so the answer was kept without time or edits', place
+        )
+        return Log(state=State.ANSWERED)
+
     def _identify(self, given: Submission, row: Row, visit: Visit | None) -> None:
         # With only some of the questions in a survey, one person's rows may come from several surveys.
         given.id = "" if self.options.partial else visit.id if visit else row[RESPONSE]
@@ -160,10 +183,11 @@ class _Reader:
 
     def _place_in_arm(self, given: Submission, visit: Visit | None, logs: Mapping[str, Log]) -> None:
         arms = {log.arm for log in logs.values() if log.arm is not None}
-        arms |= {visit.arm} if visit else {given.arm} - {""}
+        arms |= ({visit.arm} if visit else set()) | ({given.arm} - {""})
         if len({arm.casefold() for arm in arms}) > 1:
             raise InputError(f"its pages were shown in different arms: {listed(sorted(arms))}. Leave it out.")
-        given.arm = min(arms, default="")
+        named = min(arms, default="")
+        given.arm = next((arm for arm in self.study.arm_ids if arm.casefold() == named.casefold()), named)
         used = [given.language, visit.language if visit else "", *(log.language for log in logs.values())]
         given.language = next(filter(None, reversed(used)), "")
 
@@ -174,8 +198,15 @@ class _Reader:
             self._remark("These answered an export of another version of the study file", given.respondent)
         if row.get(END):
             end = unpack(End, END, row[END])
-            given.finished_at, given.secret = given.finished_at or end.at / 1000, end.secret
-            given.shown_total = row.get(TOTAL) or None
+            given.finished_at = given.finished_at or end.at / 1000
+            # Where the export makes no draw, a secret can only be one that the respondent chose.
+            given.secret = end.secret if given.arm in self.drawn else ""
+            if re.fullmatch(r"\d{1,15}(\.\d{1,4})?", total := row.get(TOTAL, "")):
+                given.shown_total = total
+            elif total:
+                self._remark(
+                    "The total that these were shown is no amount, and was not compared", given.respondent
+                )
         elif given.ending == "finished":
             raise InputError(
                 f'its column "{END}" is empty or missing. Export every column, and check that the survey '
@@ -185,17 +216,17 @@ class _Reader:
     def _add_log(self, given: Submission, page: Question, log: Log) -> None:
         if not page.takes_answer:
             return
-        given.seconds[page.id] = log.ms / 1000
+        if log.ms is not None:
+            given.seconds[page.id] = log.ms / 1000
         given.edits += [Edit(page.id, str(edit[0]), *edit[1:]) for edit in log.edits]
         if log.made > len(log.edits):
             given.covariates[f"{page.id}_path"] = f"thinned to {len(log.edits)} of {log.made} edits"
             self._remark(
                 f'The path to "{page.id}" was thinned to fit, as {page.id}_path shows', given.respondent
             )
-        if isinstance(page, Scored) and log.input in choices(type(page), "input"):
-            arm = next((arm for arm in self.study.arm_ids if arm.casefold() == given.arm.casefold()), "")
-            if log.input != getattr(self.study.question(page.id, arm), "input", None):
-                given.inputs[page.id] = log.input
+        usual = getattr(self.study.question(page.id, given.arm), "input", None)
+        if log.input and log.input != usual and log.input in choices(type(page), "input"):
+            given.inputs[page.id] = log.input
         if page.missing_state(given.answers.get(page.id)) is not State.SKIPPED:
             return
         if log.state is State.ANSWERED:

@@ -11,7 +11,7 @@ from beliefkit.fieldwork.submission import Reading
 from beliefkit.platforms.browser.fields import END, TOTAL, VISIT, field_names, log_of, pack
 from beliefkit.platforms.browser.responses import RESPONSE, Responses, Row, read_responses
 from beliefkit.platforms.contract import Upload
-from beliefkit.platforms.jspsych.trials import JSON_SUFFIXES, Trial, trials_of
+from beliefkit.platforms.jspsych.trials import JSON_SUFFIXES, OF_A_TRIAL, Trial, trials_of
 from beliefkit.study import Study
 from beliefkit.study.questions import Scored
 from beliefkit.tables import Table
@@ -19,31 +19,13 @@ from beliefkit.tables.table import TEXT
 
 _PAGE, _STEP = "belief", "belief-study"
 _LOGGED = {"rt": "ms", "attempts": "attempts", "draft": "draft", "edits": "edits", "edits_made": "made"}
-_OF_A_TRIAL = frozenset(
-    [
-        *("trial_type", "trial_index", "plugin_version", "time_elapsed", "internal_node_id", "stimulus"),
-        *(
-            "question",
-            "response",
-            "state",
-            "input",
-            "language",
-            "simulated",
-            "visit_id",
-            "visit",
-            "end",
-            "total",
-        ),
-        *_LOGGED,
-    ]
-)
 
 
 def is_jspsych(upload: Upload) -> bool:
     """Whether the file has jsPsych's own columns."""
     if upload.path.suffix.lower() in JSON_SUFFIXES:
         return bool(trials_of(upload))
-    return {"trial_type", "trial_index"} <= set(upload.table.columns)
+    return {"trial_type", "trial_index"} <= {column.casefold() for column in upload.table.columns}
 
 
 def read_jspsych(upload: Upload) -> Reading:
@@ -68,7 +50,7 @@ def read_jspsych(upload: Upload) -> Reading:
     table = Table(name, frame)
     if not is_ours and not faults:
         _require_ids(upload, table)
-    reading = read_responses(upload, Responses("jspsych", table, set_apart))
+    reading = read_responses(upload, Responses("jspsych", table, set_apart, from_respondents=True))
     reading.faults += faults
     return reading
 
@@ -123,7 +105,7 @@ def _properties(upload: Upload, trials: list[Trial]) -> Row:
     values: dict[str, set[str]] = {}
     for trial in trials:
         for name, cell in trial.items():
-            if cell and (name not in _OF_A_TRIAL or name in upload.options.rename):
+            if cell and (name not in OF_A_TRIAL or name in upload.options.rename):
                 values.setdefault(name, set()).add(cell)
     return {name: cells.pop() for name, cells in values.items() if len(cells) == 1}
 

@@ -11,6 +11,25 @@ from beliefkit.tables.limits import check_bytes
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 Trial = dict[str, str]
 """Each value as jsPsych's CSV has it: a list or an object as JSON, and "" for none."""
+OF_A_TRIAL = frozenset(
+    [
+        *("trial_type", "trial_index", "plugin_version", "time_elapsed", "internal_node_id", "stimulus"),
+        *(
+            "question",
+            "response",
+            "state",
+            "rt",
+            "input",
+            "language",
+            "attempts",
+            "draft",
+            "edits",
+            "edits_made",
+        ),
+        *("simulated", "visit_id", "visit", "end", "total"),
+    ]
+)
+"""The columns that jsPsych and the plugin write."""
 _NO_VALUE = ("null", "undefined")
 
 
@@ -19,9 +38,10 @@ def trials_of(upload: Upload) -> list[tuple[int, Trial]]:
     if upload.path.suffix.lower() in JSON_SUFFIXES:
         return list(enumerate(_json_trials(upload), 1))
     table, found = upload.table, []
+    names = [name.casefold() if name.casefold() in OF_A_TRIAL else name for name in table.columns]
     for number, *cells in table.frame.fillna("").astype(str).itertuples(name=None):
         if "trial_type" not in cells or "trial_index" not in cells:
-            named = zip(table.columns, cells, strict=True)
+            named = zip(names, cells, strict=True)
             found.append(
                 (number, {name: cell for name, cell in named if cell not in _NO_VALUE or name == "response"})
             )

@@ -72,7 +72,12 @@ def read_qualtrics(upload: Upload) -> Reading:
     if study.recruitment.link == "personal":
         kept.add(table.find(_PERSONAL_ID))
     own = [c for c in table.columns if c.casefold() in (*OWN_COLUMNS, MARK) and c not in kept]
-    responses = Responses("qualtrics", _merged(with_columns(table, own, added), kept, bool(table.find(MARK))), set_apart, _PERSONAL_ID)
+    responses = Responses(
+        "qualtrics",
+        _merged(with_columns(table, own, added), kept, bool(table.find(MARK))),
+        set_apart,
+        _PERSONAL_ID,
+    )
     in_codes = bool(finished.isin(["0", "1"]).all())
     if table.find(MARK):
         return read_responses(upload, replace(responses, decode=NativeAnswers(study, in_codes=in_codes)))
@@ -116,7 +121,8 @@ def _times(table: Table, name: str) -> pd.Series:
 
 def _merged(table: Table, kept: Collection[str | None], has_versions: bool) -> Table:
     """One column per field, from those of the two survey-taking experiences and of the arms' versions."""
-    names = {c: VERSION.sub("", c) if has_versions else c.removeprefix(NEW_PREFIX) for c in table.columns}
+    extra = VERSION if has_versions else re.compile(f"^{NEW_PREFIX}", re.IGNORECASE)
+    names = {column: extra.sub("", column) for column in table.columns}
     others = {column: name for column, name in names.items() if name != column and column not in kept}
     merged: dict[str, pd.Series] = {}
     for column, name in others.items():

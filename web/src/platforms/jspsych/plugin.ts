@@ -77,7 +77,7 @@ export class BeliefPlugin {
 /** jsPsych's own element is only as wide as its content, and a chart has no width of its own. */
 export function frameIn(display: HTMLElement): Frame {
   const holder = display.appendChild(document.createElement("div"));
-  holder.style.width = "min(1240px, 95vw)";
+  Object.assign(holder.style, { width: "95vw", maxWidth: "1240px", margin: "0 auto" });
   return new Frame(holder, "embedded");
 }
 
