@@ -153,3 +153,14 @@ def test_order_effects_are_found_where_belief_and_decision_were_shuffled(desk):
     report = next(test for test in tests if test["measure"] == "Mean report")
     assert (report["first"], report["difference"]) == ("plant first", pytest.approx(0.5))
     assert "Mean plant" in {test["measure"] for test in tests}
+
+
+def test_shared_events_are_pooled_with_one_cluster_each_whatever_else_was_asked(desk):
+    ids = [f"event{number}" for number in range(5)]
+    study = desk(*(RAIN.replace("rain", id) for id in ids), URN.format("urn", 3, 7))
+    study.run("simulate", "-n", 8, "--mix", "truthful=1")
+    study.run("resolve", *(f"{id}={number % 2}" for number, id in enumerate(ids)))
+    report = study_report(study.study)
+    assert report.analysis.events.pooled_questions == ids
+    assert report.analysis.events.pooled.calibration.n == 40
+    assert any("Pooled calibration: With only 5 clusters" in warning for warning in report.warnings)

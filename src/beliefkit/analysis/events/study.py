@@ -116,15 +116,17 @@ def _arms(study: Study, rows: pd.DataFrame) -> pd.Series | None:
 
 
 def _pool(scored: pd.DataFrame, asked: list[Binary | Rate]) -> pd.DataFrame:
-    """The answers that can be pooled: a shared event is one cluster, as is a respondent's own outcomes."""
+    """The shared events, each a cluster, if there are enough; or else own outcomes, clustered by respondent.
+
+    Mixing the two would count many respondents as clusters where a few events decide the result.
+    """
     personal = scored["question"].isin([q.id for q in asked if q.own_outcome or q.urn_balls])
     personal |= scored.groupby("question")["outcome"].transform("nunique") > 1
-    person = "person " + scored.get("cluster", scored["respondent"]).astype(str)
-    pool = scored[["question", "probability", "outcome"]].assign(
-        cluster=person.where(personal, scored["question"])
-    )
-    if scored.loc[~personal, "question"].nunique() < FEWEST_EVENTS:
-        pool = pool[personal]
+    if scored.loc[~personal, "question"].nunique() >= FEWEST_EVENTS:
+        pool = scored.assign(cluster=scored["question"])[~personal]
+    else:
+        pool = scored.assign(cluster=scored.get("cluster", scored["respondent"]))[personal]
+    pool = pool[["question", "probability", "outcome", "cluster"]]
     return pool if pool["question"].nunique() > 1 else pool.head(0)
 
 

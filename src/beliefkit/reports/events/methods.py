@@ -56,9 +56,9 @@ WINS = (
     "limit above 2,000 lotteries), and is flagged if the two-sided p is below 0.01."
 )
 POOLED = (
-    "Pooled calibration. Answers to the binary questions are stacked. Errors are clustered by question "
-    "where everyone shares the outcome, and by respondent where each has their own. Shared events are "
-    "pooled only if there are at least five."
+    "Pooled calibration. If at least five events are shared by everyone, their answers are stacked, with "
+    "errors clustered by question. Otherwise the questions on which each respondent has their own outcome "
+    "are stacked, with errors clustered by respondent."
 )
 RATES = (
     "Rates. Each report is set against the rate that it was scored on, which leaves the respondent out if "
