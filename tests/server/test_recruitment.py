@@ -132,6 +132,7 @@ def test_personal_links_admit_the_people_on_the_list_only(serve, researcher, tmp
         ("", "respondent\na\n", 'Add link = "personal"'),
         ('link = "personal"', "respondent\nab\nAB\n", 'row 3: "AB" is listed more than once'),
         ('link = "personal"', "respondent\nAsha Juma\n", 'row 2: "Asha Juma" cannot be an id'),
+        ('link = "personal"', "respondent\n", "lists no one"),
         ('link = "personal"', "name\na\n", "--column"),
     ],
 )

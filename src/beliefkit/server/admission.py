@@ -158,8 +158,8 @@ def admit(site: Site, arrival: Arrival, user_agent: str) -> Respondent:
         respondent.started_at = now - min(arrival.ms / 1000, 86_400) if first else now
         with site.appender(connection, respondent.started_at) as records:
             records.respondent(respondent, token_hash(site.keys.token(respondent)))
-            panel = arrival.panel if study.recruitment.link == "panel" else {}
-            records.values(respondent, "covariates", {"device_kind": visitor.device, **panel})
+            panel = arrival.panel.items() if study.recruitment.link == "panel" else ()
+            records.values(respondent, "covariates", dict([("device_kind", visitor.device), *panel]))
             if first:
                 records.event(respondent, "shown", key=first.id)
         return respondent

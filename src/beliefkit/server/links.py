@@ -81,6 +81,8 @@ def read_ids(path: str | PathLike[str], column: str = "respondent") -> list[str]
 
     table = read_table(path, expect=[column])
     ids = table.texts(table.column(column, hint="Name the column of ids with --column."))
+    if ids.empty:
+        raise InputError(f"{table.name} lists no one. Put one id on each row below the heading.")
     twice = ids.str.casefold().duplicated(keep=False)
     faults = [
         f"{table.name}, row {row}: {quoted(id)} "

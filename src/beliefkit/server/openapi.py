@@ -16,11 +16,15 @@ _OF_EVERY_POST = (400, 413, 415, 429, 503)
 
 def describe(endpoints: Mapping[str, Endpoint]) -> dict[str, Any]:
     """Everything that a respondent's browser calls. The dashboard is for people, and is left out."""
-    models = {Refused, *(model for each in endpoints.values() for model in (each.request, each.response))}
+    models: set[type[Message]] = {
+        Refused,
+        *(model for each in endpoints.values() for model in (each.request, each.response)),
+    }
     _, schemas = models_json_schema(
         [(model, "validation") for model in models], ref_template=_SCHEMAS + "{model}"
     )
-    html, json = {"text/html": {}}, {"application/json": {"schema": {"type": "object"}}}
+    html: dict[str, Any] = {"text/html": {}}
+    json = {"application/json": {"schema": {"type": "object"}}}
     token = {"name": "token", "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
     link = [
         {"name": name, "in": "query", "schema": {"type": "string"}}

@@ -117,7 +117,8 @@ def last_version_given(connection: Connection) -> int | None:
     """The version of the study file that the newest real respondent started on."""
     table = schema.respondents
     query = select(table.c.study_version).where(table.c.kind != "preview")
-    return connection.scalar(query.order_by(table.c.id.desc()).limit(1))
+    version: int | None = connection.scalar(query.order_by(table.c.id.desc()).limit(1))
+    return version
 
 
 def stored_study(connection: Connection, version: int, path: Path) -> Study | None:

@@ -38,7 +38,9 @@ def links(
     ids = read_ids(people, column) if people else [f"p{number:04}" for number in range(1, (count or 0) + 1)]
     made = personal_links(study, ids, url=url, db=db)
     write_table(pd.DataFrame({"respondent": list(made), "link": list(made.values())}), out)
-    say(f"Wrote {len(made):,} links to {out}. They work with this study's database only.")
+    say(
+        f"Wrote {len(made):,} links to {out}, for the server at {url}. They work with this study's database only."
+    )
 
 
 def register(app: typer.Typer) -> None:
