@@ -120,7 +120,7 @@ class Tablet:
     @property
     def said(self):
         """Everything that the screens showed."""
-        return "\n".join(screen.label for screen in self.screens).replace("\xa0", " ")
+        return "\n".join(screen.label for screen in self.screens).replace("\xa0", " ").replace("\u2060", "")
 
     def submit(self, **answers):
         """Answer to the end, finalise, and give the submission's values."""

@@ -128,3 +128,15 @@ def test_a_researchers_text_stays_text(page, engine, exported):
     assert [text for text in MARKUP if text not in questions] == [], questions
     assert [text for text in MARKUP if text not in normalize("NFKC", choices)] == [], choices
     assert page.locator("form img, .odk-form img[src=x], a[href='http://localhost/']").count() == 0
+
+
+@pytest.mark.parametrize("engine", ["web-forms"])
+def test_web_forms_reads_back_each_bin_on_a_line_of_its_own(page, desk):
+    office = desk(PAYMENT + 'draw = "dice"', HARVEST)
+    office.load("respondent,harvest_1,harvest_2,harvest_3,harvest_4\nH1,2,5,3,0\n")
+    office.run("resolve", "harvest=12")
+    office.run("export", "--to", "odk", "--out", office.folder / "form", "--follow-up")
+    page.evaluate("xform => showForm(xform)", to_xform(office.folder / "form").xform)
+    page.locator(".question-container", has_text="Respondent's ID").locator("input").fill("H1")
+    lines = page.locator(".question-container", has_text="You shared out").inner_text().replace("\u2060", "")
+    assert lines.strip().split("\n")[-4:] == ["0 – 5: 2", "5 – 10: 5", "10 – 15: 3", "15 – 20: 0"]

@@ -177,6 +177,13 @@ def test_two_forms_in_one_questionnaire_need_the_prefix(office, frame):
     assert load(office, table, "--prefix", "b_", "--json").json["new"] == 2
 
 
+def test_numbers_and_headers_that_another_program_respelled(office, frame):
+    table = frame("surveycto").replace({"b_rain_final": {"2": "2.0"}, "b_bk_day": {"20270304": "20 270 304"}})
+    told = load(office, table.rename(columns=lambda name: name.replace("_", " ").title()))
+    assert "changed" not in told.err
+    assert_stored(office, "Acres")
+
+
 def test_both_visits_in_one_file_are_refused(office, frame):
     assert "holds both visits" in load(office, frame("odk", b_bk_visit="follow-up"), code=2).err
 

@@ -105,7 +105,7 @@ def test_the_second_visit_takes_only_listed_ids_and_shows_the_name(second_form):
     for id in ("H2", "h1"):
         assert "not on the list" in form.walk(enumerator="Asha", respondent=id).refusal
     assert form.walk(respondent="H1").name == "harvest_outcome"
-    assert "speaking to: \u2060=Wanjiru" in form.said
+    assert "speaking to: =Wanjiru" in form.said
     assert ",=" not in (office.folder / "second/preload.csv").read_text(encoding="utf-8")
 
 

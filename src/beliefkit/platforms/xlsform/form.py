@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from beliefkit.platforms.xlsform.attachment import Attachment
-from beliefkit.platforms.xlsform.dialects import Dialect
+from beliefkit.platforms.xlsform.dialects import JOINER, Dialect
 from beliefkit.platforms.xlsform.expressions import BLANK, ref
 from beliefkit.study import Study
 from beliefkit.study.wording import Words
@@ -145,6 +145,7 @@ class Form:
 
     def _marked(self, text: str, escape: Callable[[str], str]) -> str:
         names = _SHOWN.findall(text)
-        parts = escape(_SHOWN.sub("\x01", text)).split("\x01")
+        # Web Forms drops a line break that comes straight after a value.
+        parts = escape(_SHOWN.sub("\x01", text).replace("\x01\n", f"\x01{JOINER}\n")).split("\x01")
         marked = "".join(part + value for part, value in zip(parts, [*map(ref, names), ""], strict=True))
         return marked.replace(_BOLD, self.dialect.bold[0]).replace(_UNBOLD, self.dialect.bold[1])

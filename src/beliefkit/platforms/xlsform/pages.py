@@ -36,7 +36,7 @@ class Page:
             bold(words.text(question.title)),
             words.text(question.text),
             words.text(question.help),
-            " ".join(question_notes(self.form.study, self.arm, question, words)),
+            "\n".join(question_notes(self.form.study, self.arm, question, words)),
         ]
 
 

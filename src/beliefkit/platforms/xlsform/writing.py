@@ -56,7 +56,8 @@ def write(dialect: Dialect, study: Study, folder: Path, options: ExportOptions) 
     form, now = build(dialect, study, options).form, datetime.now(UTC)
     workbook = "follow_up.xlsx" if options.follow_up else "form.xlsx"
     id = form_id(form, "_follow_up" * options.follow_up)
-    write_workbook(form, folder / workbook, id=id, title=study.name + " (2)" * options.follow_up, now=now)
+    title = study.words()("field.second_visit", title=study.name) if options.follow_up else study.name
+    write_workbook(form, folder / workbook, id=id, title=title, now=now)
     attached = []
     if form.attachment:
         form.attachment.save(folder)

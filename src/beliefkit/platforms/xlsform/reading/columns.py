@@ -12,7 +12,7 @@ from beliefkit.tables import Table
 VISIT = "bk_visit"
 """The field that every form of ours has, outside any group of its own."""
 
-_SEPARATOR = re.compile(r"[^\w ]+")
+_SEPARATOR = re.compile(r"\W+")
 _OUR_GROUP = re.compile(r"_page_?")
 
 
@@ -51,7 +51,7 @@ def find_columns(
         if column in chosen.values() or name in chosen:
             continue
         # A question called "edits" is not the server's "Edits".
-        if path[-1].casefold() in server and path[:-1] in ([], ["meta"]) and name != column:
+        if path[-1].casefold() in server and "".join(path[:-1]).casefold() in ("", "meta") and name != column:
             found.server[path[-1].casefold()] = column
         elif tick:
             found.ticks.setdefault(tick[0], {})[tick[1]] = column
@@ -77,7 +77,7 @@ def _header(table: Table, column: str) -> str:
     """Stata drops a header's separators and cuts it at 32 characters, or calls it v12. Its label has it whole."""
     label = table.labels.get(column, "")
     made_from_it = re.fullmatch(r"v\d+", column) or re.sub(r"\W", "", label).lower()[:32] == column.lower()
-    return label if made_from_it and re.fullmatch(r"\S+", label) else column
+    return label if made_from_it and re.fullmatch(r"\S+", label) else column.replace(" ", "_")
 
 
 def _head(file: str, leaves: list[str], prefix: str | None) -> str:

@@ -10,6 +10,7 @@ from beliefkit.platforms.dates import Dates
 from beliefkit.platforms.plain.reader import require_answers
 from beliefkit.platforms.plain.rows import PlainColumns, table_rows
 from beliefkit.platforms.xlsform.attachment import Attachment
+from beliefkit.platforms.xlsform.beliefs import final
 from beliefkit.platforms.xlsform.dialects import ODK
 from beliefkit.platforms.xlsform.first_visit import FIRST, FOLLOW_UP, first_visit
 from beliefkit.platforms.xlsform.form import Form
@@ -17,10 +18,10 @@ from beliefkit.platforms.xlsform.pages import codes
 from beliefkit.platforms.xlsform.plugin import on_plugin
 from beliefkit.platforms.xlsform.reading.columns import VISIT, Columns, find_columns, has_our_form
 from beliefkit.platforms.xlsform.reading.servers import KOBO, Server
-from beliefkit.platforms.xlsform.reading.visits import AMOUNTS, CHANGED, Row, Visits
+from beliefkit.platforms.xlsform.reading.visits import CHANGED, NUMBERS, Row, Visits
 from beliefkit.platforms.xlsform.second_visit import second_visit
 from beliefkit.study import Study
-from beliefkit.study.questions import Choice
+from beliefkit.study.questions import Choice, Distribution, Probability
 from beliefkit.tables import Table
 
 
@@ -108,8 +109,13 @@ def _rows(server: Server, table: Table, plain: PlainColumns, columns: Columns) -
     }
     read |= {name: column for name, column in own.items() if column}
     read |= {f"{id} {code}": column for id, each in columns.ticks.items() for code, column in each.items()}
+    # Not the locked beans, since "100 900" would pass for one number.
+    reports = (final(question.id) for question in plain.beliefs if isinstance(question, Probability))
+    amounts = (
+        f"{q.id}_outcome" for q in plain.beliefs if isinstance(q, Distribution) and q.edges is not None
+    )
     # Stata's value labels are a choice's labels, and the codes beneath them are the form's own.
-    fields = table_rows(table, read, {*plain.numeric, *AMOUNTS}, coded=read)
+    fields = table_rows(table, read, {*plain.numeric, *NUMBERS, *reports, *amounts}, coded=read)
     others = dict(table_rows(table, columns.covariates, ())) if columns.covariates else {}
     return [(number, row, others.get(number, {})) for number, row in fields]
 

@@ -21,7 +21,7 @@ class Server:
     """They are not kept as covariates, since many change from one download to the next."""
 
     def recognises(self, upload: Upload) -> bool:
-        names = {column.casefold() for column in upload.table.columns}
+        names = {column.casefold().replace(" ", "_") for column in upload.table.columns}
         found = next((server for server in SERVERS if names.intersection(server.marks)), None)
         # Without its server's columns, a file from one of our forms reads the same under any of them.
         return found is self or (found is None and self is CENTRAL and has_our_form(upload.table))

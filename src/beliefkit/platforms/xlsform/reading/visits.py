@@ -19,9 +19,11 @@ from beliefkit.platforms.xlsform.tracks import ORDER, orders
 from beliefkit.study.fields import Option
 from beliefkit.study.questions import Belief, Choice, Distribution
 
-AMOUNTS = ("bk_total", "bk_first_total", "bk_paid")
+NUMBERS = ("bk_total", "bk_first_total", "bk_paid", "bk_day", ORDER)
 CHANGED = "changed_after_result"
 """The covariate that says what an enumerator changed once the result had been shown."""
+
+_TICKED = ("1", "1.0", "true")
 
 Row = dict[str, str]
 
@@ -122,20 +124,17 @@ class Visits:
         """Turn the codes that a form stores back into the options' values."""
         for question in self.plain.study.questions:
             id = question.id
-            if isinstance(question, Choice) and question.multiple:
-                ticked = [
-                    code for code in self._values(id) if row.get(f"{id} {code}", "").lower() in ("1", "true")
-                ]
-                if id in self.present:
-                    chosen = row.get(id, "").split() or ticked
-                    row[id] = ";".join(self._values(id).get(code, code) for code in chosen)
+            if isinstance(question, Choice) and question.multiple and id in self.present:
+                ticked = [code for code in self._codes[id] if row.get(f"{id} {code}", "").lower() in _TICKED]
+                row[id] = ";".join(self._value(id, code) for code in row.get(id, "").split() or ticked)
             elif isinstance(question, Choice) and id in row:
-                row[id] = self._values(id).get(row[id], row[id])
+                row[id] = self._value(id, row[id])
             elif isinstance(question, Distribution) and (name := f"{id}_outcome") in row:
-                row[name] = self._values(id).get(row[name], row[name])
+                row[name] = self._value(id, row[name])
 
-    def _values(self, id: str) -> dict[str, str]:
-        return self._codes.get(id, {})
+    def _value(self, id: str, code: str) -> str:
+        """No code has a point, so "1.0" is the code 1 after a trip through a statistics program."""
+        return self._codes[id].get(code.removesuffix(".0"), code)
 
     @cached_property
     def _codes(self) -> dict[str, dict[str, str]]:
