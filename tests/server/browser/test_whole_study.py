@@ -38,8 +38,12 @@ def test_a_study_answered_by_clicks_and_drags_is_resolved_paid_and_reported(
     assert page.locator(".own-link").inner_text() == page.url
 
     researcher("resolve", "rain=no", "harvest=7")
+    page.add_init_script(
+        "addEventListener('DOMContentLoaded', () => {"
+        " window.atFirst = getComputedStyle(document.querySelector('.total')).visibility })"
+    )
     page.reload()
-    assert not page.locator(".total").is_visible()
+    assert page.evaluate("atFirst") == "hidden"
     page.locator(".total").wait_for()
     assert page.locator(".draws-agree").is_visible()
     with page.expect_download() as download:
