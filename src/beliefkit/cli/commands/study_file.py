@@ -55,10 +55,18 @@ def check(study: StudyPath, as_json: AsJson = False) -> None:
         raise StudyError(found.path, found.errors)
     say(f"{found.path} is ready: {_contents(good)}.")
     if good.payment and cost:
+        if not good.payment.accept_untruthful and _pays_for_beliefs(good):
+            say("Its rules pass the audit: as they will be played, the truth earns most.")
         amounts = (
             f"{name} {good.words().money(getattr(cost, name))}" for name in ("lowest", "expected", "highest")
         )
         say(f"Cost per respondent: {', '.join(amounts)}.\n{cost.assumption}")
+
+
+def _pays_for_beliefs(study: "Study") -> bool:
+    from beliefkit.study.questions import Belief
+
+    return any(isinstance(each, Belief) for arm in study.arm_ids for each in study.paid_questions(arm))
 
 
 def _contents(study: "Study") -> str:
