@@ -65,7 +65,7 @@ def written(settlement: Json, places: int) -> Json:
 
 
 def _lottery(question: str, prize: str, chance: Fraction, **known: Any) -> Json:
-    undrawn = {"first_draws": {}, "numbers": [], "winning": None, "won": None}
+    undrawn: Json = {"first_draws": {}, "numbers": [], "winning": None, "won": None}
     plain = {"cash": False, "note": "", "outcome": None}
     return {"question": question, "prize": prize, "chance": chance, **plain, **undrawn, **known}
 
@@ -83,7 +83,7 @@ class _Game:
             return {"question": "all", "lotteries": [self._drawn(self._stake(each)) for each in paid]}
         if self.terms["pay"] == "average":
             stakes = [self._stake(question) for question in paid]
-            chance = sum(stake["chance"] for stake in stakes) / len(stakes)
+            chance = Fraction(sum(stake["chance"] for stake in stakes), len(stakes))
             average = _lottery("average", stakes[0]["prize"], chance)
             return {"question": "average", "lotteries": [self._drawn(average)], "averaged": stakes}
         # A question that was skipped can be drawn too, so that skipping never helps.
