@@ -67,8 +67,9 @@ def interview(study: Study, arm: str, words: Words) -> list[Step]:
 def second_visit(study: Study, arm: str, words: Words) -> list[Step]:
     """The outcomes and, if it waited for them, the draw."""
     if_void = _say(words(f"incentives.void_{study.payment.if_void}")) if study.payment else []
-    steps = [Step("", _do(words("paper.results_first"), words("paper.no_result")) + if_void)]
-    for question in asked_outcomes(study, arm):
+    asked = asked_outcomes(study, arm)
+    steps = [Step("", _do(words("paper.results_first"), words("paper.no_result")) + if_void)] if asked else []
+    for question in asked:
         lines = _say(f"{words('field.we_asked')} {words.text(question.text)}", words("field.what_happened"))
         source = _do(words("field.source", source=words.text(question.source))) if question.source else []
         steps.append(Step(f"{question.id}_outcome", lines + source))
