@@ -23,7 +23,7 @@ class SimulatedAnswer:
 
 @dataclass
 class SimulatedPerson:
-    """One simulated respondent. People agree roughly, on a centre that follows from the question's id."""
+    """One simulated respondent. People agree roughly, on a centre that follows from the question."""
 
     behaviour: Behaviour
     random: Random

@@ -160,7 +160,8 @@ class Distribution(Drawn, Belief):
         return self._widget("belief-distribution", words, bins | self._drawing_attributes())
 
     def simulate(self, person: SimulatedPerson) -> SimulatedAnswer:
-        belief = [float(balls) for balls in self.urn] if self.urn else person.heights(self.id, len(self.bins))
+        # Questions on the same bins share a centre, so a simulated second belief shows no made-up shift.
+        belief = list(map(float, self.urn or person.heights(str(self.bin_meaning), len(self.bins))))
         [index] = person.random.choices(range(len(belief)), belief)
         edges = self.bins.closed_edges
         outcome = (edges[index] + edges[index + 1]) / 2 if edges else self.bins.labels[index]
