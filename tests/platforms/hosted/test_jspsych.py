@@ -129,9 +129,10 @@ def test_the_code_waits_until_the_data_have_arrived(hosted, new_page, tmp_path):
     page.route("**/save?*", lambda route: saves.append(route))
     page.goto("http://study.test/index.html?PROLIFIC_PID=p1")
     enter(page, study.question("rain"), 7)
-    for status in (500, 200):
-        with page.expect_request("**/save?*"):
-            press_next(page)
+    for earlier, status in enumerate((500, 200)):
+        press_next(page)
+        while len(saves) == earlier:
+            page.wait_for_timeout(20)
         assert page.get_by_text("Saving…").is_visible() and not page.get_by_text("DONE1").count()
         saves[-1].fulfill(status=status)
     assert page.locator(".ending a").get_attribute("href").endswith("?cc=DONE1")

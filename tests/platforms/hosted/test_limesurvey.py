@@ -41,6 +41,7 @@ def test_the_theme_has_one_manifest_and_every_script_that_it_names(hosted, tmp_p
     assert [each.text for each in survey.manifest.find("compatibility")] == ["6.0", "7.0"]
     about = {each.tag: each.text for each in survey.manifest.find("metadata")}
     assert (about["type"], about["questionType"]) == ("question_theme", "T")
+    assert all(about.values())  # The installer reads an empty element as a list, which it cannot store.
     assert {(each["type"], each["question_theme_name"]) for each in survey.questions} == {
         ("T", about["name"])
     }

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import openpyxl
 import pytest
 
 from beliefkit.platforms.contract import ImportOptions
@@ -152,3 +153,21 @@ def test_an_answer_outlives_a_log_that_was_cut_off(desk):
     )
     answer = stored(folder.study)[0]["R_1"].answers["rain"]
     assert (answer.value, answer.seconds) == (7, None) and "is damaged" in imported.notes[0]
+
+
+def test_a_qualtrics_workbook_has_two_header_rows(desk):
+    folder, workbook = desk(RAIN), openpyxl.Workbook()
+    workbook.active.append(["Status", "Progress", "Finished", "ResponseId", "rain"])
+    workbook.active.append(["Antworttyp", "Fortschritt", "Beendet", "Antwort-ID", "Regen?"])
+    workbook.active.append(["IP-Adresse", 100, "Wahr", "R_1", 7])
+    workbook.save(folder.folder / "data.xlsx")
+    imported = import_file(folder.study, folder.folder / "data.xlsx")
+    assert (imported.new, imported.set_apart, stored(folder.study)[0]["R_1"].value("rain")) == (1, {}, 7)
+
+
+@pytest.mark.parametrize(
+    "text", [qualtrics(["rain"]), "id,submitdate,rain\n", "beliefkit,beliefkit_end,beliefkit_total,rain\n"]
+)
+def test_an_export_without_responses_stores_nothing(text, desk):
+    folder = desk(RAIN)
+    assert import_file(folder.study, folder.file(text)).new == 0

@@ -63,7 +63,7 @@ def hosted_screens(study: Study, longest_log: int) -> list[HostedScreen]:
 
 def single_plan(study: Study, question: Question, longest_log: int) -> Json:
     """One question, for a survey of the researcher's own. That survey keeps the time."""
-    plan = _plan(study, [question], screen=1) | {"single": True, "longestLog": longest_log}
+    plan: Json = _plan(study, [question], screen=1) | {"single": True, "longestLog": longest_log}
     return plan | {"pages": [page | {"limitMs": None, "minimumMs": None} for page in plan["pages"]]}
 
 

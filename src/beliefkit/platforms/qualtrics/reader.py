@@ -51,7 +51,7 @@ def is_qualtrics(upload: Upload) -> bool:
 
 def read_qualtrics(upload: Upload) -> Reading:
     """The finished responses. Previews and unfinished ones are counted."""
-    table, study = _in_present_layout(upload.table), upload.study
+    table, study = _without_headings(_in_present_layout(upload.table)), upload.study
     hint = "Export the data with all its columns."
     finished = table.texts(table.column("Finished", hint=hint)).str.casefold()
     is_done = finished.isin(["1", "true"]) | (_texts(table, "Progress") == "100")
@@ -99,6 +99,13 @@ def _in_present_layout(table: Table) -> Table:
         return table
     names = {f"V{number}": name for number, name in enumerate(_LEGACY.split(), 1)}
     return replace(table, frame=table.frame.rename(columns=names))
+
+
+def _without_headings(table: Table) -> Table:
+    """An Excel export has the row of question texts but not that of import ids, by which the table reader goes."""
+    is_heading = _texts(table, "Progress").str.contains(r"[^\d.,]")
+    is_heading |= _texts(table, "ResponseId").str.contains("^response ?id$|importid", case=False)
+    return table.keep(~is_heading | (table.frame.index > table.frame.index[:2].max()))
 
 
 def _texts(table: Table, name: str) -> pd.Series:

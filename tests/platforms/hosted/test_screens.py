@@ -1,0 +1,32 @@
+"""A platform's pages are the same for everyone, so every respondent's order must fit them."""
+
+from random import Random
+
+import pytest
+
+from beliefkit.platforms.browser.screens import MOST_SCREENS, screens
+from beliefkit.study import load_study
+from tests.platforms.hosted.samples import question
+from tests.studies import study_text
+
+
+def random_study(random):
+    ids = [f"q{number}" for number in range(random.randint(3, 45))]
+    return study_text(
+        f"[shuffle]\namong = [{random.sample(ids[:8], 2)}]\n",
+        f'[[arm]]\nid = "A"\n[[arm]]\nid = "B"\norder = {random.sample(ids[-5:], 2)}\n',
+        question("first", "binary"),
+        *(question(id, "binary", arms=random.choice([[], [], [], ["A"], ["B"]])) for id in ids),
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_screens_keep_every_order_and_none_is_empty_for_any_arm(seed, write_study):
+    random = Random(seed)
+    study = load_study(write_study(random_study(random)))
+    parts = [{page.id for page in screen} for screen in screens(study)]
+    assert 1 < len(parts) <= MOST_SCREENS or len(study.questions) < 14
+    for arm in study.arm_ids * 5:
+        order = study.order(arm, random)
+        shown = [[id for id in order if id in part] for part in parts]
+        assert all(shown) and [id for ids in shown for id in ids] == order
