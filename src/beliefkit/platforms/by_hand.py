@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from beliefkit.study import Study
 from beliefkit.study.problems import place_of
@@ -113,7 +114,7 @@ def draw_instruction(study: Study, arm: str, draw: Draw, words: Words) -> list[s
     assert isinstance(question, Belief)
     names = outcome_names(question, words)
     if draw.kind == "edge":
-        pairs = enumerate(zip(names, names[1:], strict=False), 1)
+        pairs = enumerate(pairwise(names), 1)
         return lines + [words("field.edge_line", number=n, below=low, above=high) for n, (low, high) in pairs]
     if draw.kind == "member":
         assert question.known_outcome is not None
