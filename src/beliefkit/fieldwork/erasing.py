@@ -30,6 +30,7 @@ class Erasure:
     answers: int
     paid: Decimal
     """What they had been paid. It stays in the ledger, without their ids."""
+    currency: str
     unpaid: dict[str, str]
     """The claim that each gives up, in words."""
     frozen_rates: list[str]
@@ -87,6 +88,7 @@ def _look_up(connection: Connection, study: Study, labels: list[str]) -> tuple[l
         already_erased=[label for label in labels if label not in found],
         answers=sum(len(each.answers) for each in people),
         paid=sum((each.paid_fee + each.paid_bonus for each in people), Decimal(0)),
+        currency=study.payment.currency if study.payment else "",
         unpaid={each.label: claim for each in people if (claim := _claim(study, each, common))},
         frozen_rates=[rate.id for rate in _rates(study) if _counts_in(rate, people, common)],
     )

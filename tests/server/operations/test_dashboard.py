@@ -91,10 +91,10 @@ def test_a_respondents_words_stay_text_and_their_secret_stays_out(fielded):
 
 @pytest.mark.parametrize(
     "path",
-    ["respondents/6", "respondents/99", f"respondents/{'9' * 30}", "respondents/1/story", "respondents/1/x"],
+    ["6", "99", "-1", pytest.param("9" * 5000, id="huge"), "1/story", "1/x"],
 )
 def test_a_preview_or_an_answer_that_is_not_there_is_not_found(fielded, path):
-    assert "no such" in words(fielded.get(path, expect=404).text)
+    assert "no such" in words(fielded.get(f"respondents/{path}", expect=404).text)
 
 
 @pytest.mark.parametrize(

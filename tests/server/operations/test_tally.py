@@ -1,5 +1,6 @@
 """Quality flags, drop-out in shuffled studies, and how a large study's figures are kept fresh."""
 
+import re
 import time
 
 import pytest
@@ -44,6 +45,19 @@ def test_each_flag_is_raised_for_its_own_pattern_only(desk, open_workspace):
     lines = "".join(f"p{number},{cells}\n" for number, cells in enumerate(answers.values()))
     study.load(f"respondent,rain,hail,snow,{HARVEST_COLUMNS}\n{lines}")
     assert [line.flags for line in open_workspace(study.study).tally(time.time()).lines] == list(answers)
+
+
+def test_failing_a_check_is_flagged_and_being_screened_out_ends_on_its_page(write_study, open_workspace):
+    quiz = '[[question]]\nid = "quiz"\ntype = "quiz"\nattempts = 1\non_failure = "end"\n'
+    item = '[[question.item]]\ntext = "1 + 1?"\noptions = ["two", "three"]\nanswer = "two"\n'
+    study = write_study(study_text(quiz, item, RAIN))
+    with serving(study) as server:
+        for option in (0, 1):
+            server.start().answer([option])
+    assert [(line.place, line.flags) for line in open_workspace(study).tally(time.time()).lines] == [
+        (("in progress", "rain"), ()),
+        (("screened out", "quiz"), ("failed-check",)),
+    ]
 
 
 def test_hurried_means_under_a_third_of_the_median_once_ten_have_finished(write_study, open_workspace):
@@ -104,9 +118,10 @@ def test_every_page_shows_every_template(template, tmp_path, open_workspace):
     for page in (pages.beliefs, pages.respondents, pages.outcomes, pages.payments, person.respondent):
         assert "8 of 8 respondents are simulated" in page(shown, visit)
     assert "Drop-out" in pages.progress(shown, visit, "", {})
-    for id in shown.tally(0).pools:
-        if f"/respondents/1/{id}" in person.respondent(shown, visit):
-            assert "<belief-" in person.replay(shown, Visit(0, "", {"respondent": "1", "question": id}))
+    replayed = re.findall(r'href="/dashboard/respondents/1/(.+?)"', person.respondent(shown, visit))
+    assert replayed
+    for id in replayed:
+        assert "<belief-" in person.replay(shown, Visit(0, "", {"respondent": "1", "question": id}))
 
 
 @pytest.mark.parametrize("span", [0, 59, 2099, 2101, 86_400, 10**8])

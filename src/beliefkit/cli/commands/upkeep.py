@@ -111,7 +111,7 @@ def _describe(result: "Erasure", *, is_done: bool) -> None:
     for label, claim in result.unpaid.items():
         say(f"  {label} {claim}. That claim goes with their data.")
     if result.paid:
-        say(f"The {result.paid} paid to them stays in the ledger, without their ids.")
+        say(f"The {result.currency} {result.paid} paid to them stays in the ledger, without their ids.")
     for rate in result.frozen_rates:
         say(f"They still count in the frozen rate {rate}. To count again, resolve {rate}=refreeze.")
     if is_done:

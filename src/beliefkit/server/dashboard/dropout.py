@@ -51,7 +51,8 @@ def place_of(respondent: Respondent, now: float) -> Place:
 def count_pages(counts: dict[str, PageCount], respondent: Respondent, place: Place) -> None:
     """Count the pages that a respondent reached, in their own order."""
     for page in respondent.pages:
-        count, answer = counts[page], respondent.answers.get(page)
+        # They may have been given another version of the study file, with other pages.
+        count, answer = counts.setdefault(page, PageCount()), respondent.answers.get(page)
         count.reached += 1
         if answer and answer.seconds is not None:
             count.seconds.append(answer.seconds)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -25,6 +26,7 @@ Handler = Callable[[Request, Visit], Awaitable[Response]]
 HOME, LOGIN = "/dashboard", "/dashboard/login"
 log = logging.getLogger("beliefkit.server")
 _LONGEST_NEWS = 400
+_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 _REST_OF_A_FORM = 6000
 
 
@@ -51,7 +53,7 @@ class Gate:
         async def endpoint(request: Request) -> Response:
             token = request.cookies.get(self._cookie, "")
             try:
-                if not is_open and not (token and await self._run(self._sessions.is_signed_in, token)):
+                if not is_open and not (bool(token) and await self._run(self._sessions.is_signed_in, token)):
                     return RedirectResponse(LOGIN, 303)
                 visit = await self._visit(request, token)
                 if method == "POST" and not self._sessions.accepts_form(token, visit.values.get("key", "")):
@@ -87,9 +89,9 @@ class Gate:
             else request.query_params
         )
         values = {name: value for name, value in given.items() if isinstance(value, str)}
-        values |= {name: str(value) for name, value in request.path_params.items()}
-        if any("\0" in value for value in values.values()):
-            raise InputError("The request holds a character that no answer can have.")
+        values |= request.path_params
+        if any(map(_NOT_TEXT.search, values.values())):
+            raise InputError("The request holds a character that is not text.")
         news = unquote(request.cookies.get(self._news_cookie, ""))
         form_key, room = self._sessions.form_key(token), self._site.limits.body_bytes - _REST_OF_A_FORM
         return Visit(self._site.clock(), form_key, values, news, largest_upload=room)

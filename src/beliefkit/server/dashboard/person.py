@@ -1,5 +1,6 @@
 """One respondent's page, and the replay of one of their answers. Each is a job for `worker.Worker`."""
 
+import re
 from typing import Any
 
 from pydantic_core import to_json
@@ -18,14 +19,13 @@ from beliefkit.store.reading import common_outcomes, edits_of, find_respondents
 from beliefkit.store.records import Answer, Respondent
 from beliefkit.study.questions import Drawn, Mimic, Probability, Question, Scored
 
-_LARGEST_ID = 2**63 - 1
-
 
 def respondent(workspace: Workspace, visit: Visit) -> str:
     study, tally = workspace.study, workspace.tally(visit.now)
     with workspace.database.reading() as connection:
         person, common = _find(connection, visit), common_outcomes(connection)
-    pages = [study.question(id, person.arm) for id in person.pages]
+    known = {page.id: page for page in study.pages(person.arm)}
+    pages = [known[id] for id in person.pages if id in known]
     return render(
         study,
         visit,
@@ -74,7 +74,8 @@ def _last_frame(question: Question, answer: Answer, frames: list[dict[str, Any]]
 
 
 def _find(connection: Connection, visit: Visit) -> Respondent:
-    table, id = schema.respondents, min(int(visit.values["respondent"]), _LARGEST_ID)
+    table, given = schema.respondents, visit.values["respondent"]
+    id = int(given) if re.fullmatch(r"[0-9]{1,18}", given) else 0
     if not (found := find_respondents(connection, (table.c.id == id) & (table.c.kind != "preview"))):
         raise InputError("There is no such respondent. They may have been erased.")
     return found[0]
