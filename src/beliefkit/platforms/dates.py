@@ -37,7 +37,7 @@ class Dates:
     def seconds(self, text: str) -> float | None:
         """`read`, as seconds since 1970."""
         moment = self.read(text)
-        return moment and moment.timestamp()
+        return moment.timestamp() if moment else None
 
     def _spelled(self, text: str) -> datetime:
         numbers = _DAY_AND_MONTH.match(text)
@@ -45,6 +45,7 @@ class Dates:
             raise InputError(
                 f"{quoted(text)} could start with the day or the month. Give --date-order dmy or mdy."
             )
+        moment: datetime
         day_first = bool(numbers) and self.order == "dmy"
         try:
             # The parser fills what is missing from a default, so two defaults show whether anything was.

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
@@ -25,7 +26,7 @@ class _ForToml(GenerateJsonSchema):
 
 def study_schema() -> dict[str, Any]:
     """The schema of each table on its own. `check` also finds the mistakes between tables."""
-    models = [StudyFile, *QUESTION_TYPES.values()]
+    models: list[type[BaseModel]] = [StudyFile, *QUESTION_TYPES.values()]
     _, described = models_json_schema([(model, "validation") for model in models], schema_generator=_ForToml)
     parts = described["$defs"]
     top = parts.pop("StudyFile")
