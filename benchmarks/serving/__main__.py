@@ -14,12 +14,12 @@ from serving.servers import Beliefkit, Otree, Server
 
 
 async def measure(kind: type[Server], python: str, *, quick: bool) -> dict:
-    is_ours, rounds = kind is Beliefkit, 2 if quick else 4
+    is_ours, rounds = kind is Beliefkit, 2 if quick else 3
     async with kind.running(python) as server:
         rate = await measures.edits_per_cpu_second(server, 3 if quick else 10)
     async with kind.running(python) as server:
         # oTree's edits take long enough to be timed on a few screens, and too long to fill many.
-        people, turns = (measures.AT_ONCE, 3 if quick else 8) if is_ours else (2, 1 if quick else 3)
+        people, turns = (measures.AT_ONCE, 2 if quick else 6) if is_ours else (2, 1 if quick else 2)
         history = await measures.history_cost_ratio(server, people, turns)
     for first in (1000, 0) if is_ours else (0,):
         async with kind.running(python) as server:
@@ -41,7 +41,7 @@ def rounded(level: measures.Level) -> dict:
 async def compare(python: str, *, quick: bool) -> dict:
     ours, theirs = [await measure(kind, python, quick=quick) for kind in (Beliefkit, Otree)]
     async with Beliefkit.running(python) as server:
-        ours["with_dashboard_open"] = rounded(await measures.watched(server, 2 if quick else 4))
+        ours["with_dashboard_open"] = rounded(await measures.watched(server, 2 if quick else 3))
     return {
         "edits_per_cpu_ratio": round(ours["edits_per_cpu_second"] / theirs["edits_per_cpu_second"], 1),
         "respondents_carried": ours["respondents_carried"],
