@@ -29,13 +29,15 @@ def test_an_information_treatment_ends_in_a_bonus_list_and_a_figure(cli, tmp_pat
             while person.page:
                 if person.page == "forecast":
                     answers["posterior"] = UPDATED
+                    server.clock.advance(1000)
                 person.answer(
                     {"consent": "yes", "check": key, "purchase": 3, "age": 40, **answers}.get(person.page)
                 )
             assert "CHANGE-ME" in person.text
             given[f"{number:024x}"] = answers
 
-    cli("resolve", "prices", "prior=3.1", "posterior=3.1")
+    assert "correct one" in cli("resolve", "prices", "prior=31", "posterior=3.1%").err
+    assert cli("resolve", "prices", "prior=3.1").err == ""
     cli("pay", "prices", "--out", "payments.csv", "--prolific", "bonuses.csv", "--record")
     payments = read_rows(tmp_path / "payments.csv")
     for row in payments:
@@ -46,9 +48,15 @@ def test_an_information_treatment_ends_in_a_bonus_list_and_a_figure(cli, tmp_pat
         ]
     assert cli("pay", "prices", "--json").json["owed"] == "0.00"
 
+    cli("data", "prices", "--out", "data")
+    pages = read_rows(tmp_path / "data/pages.csv")
+    reading = {(row["page"], float(row["seconds"]) >= 1000) for row in pages if row["type"] == "instructions"}
+    assert reading == {("forecast", True), ("filler", False)}
+    assert {(row["attempts"], row["passed"]) for row in pages if row["page"] == "check"} == {("1", "1")}
+
     result = cli(
         "report", "prices", "--out", "report.html", "--files", "figures", "--figure-formats", "svg", "--json"
     ).json
     means = {(each["question"], each["group"]): each["mean"] for each in result["distributions"]["groups"]}
     assert [means["posterior", arm] for arm in ("control", "informed")] == pytest.approx([6.2, 2.7])
-    assert list(tmp_path.glob("figures/*change*.svg"))
+    assert list(tmp_path.glob("figures/*effect.svg"))

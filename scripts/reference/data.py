@@ -15,6 +15,8 @@ ROWS = {
     "question that is not a distribution, named after its id.",
     "answers": "One row per respondent and question.",
     "distributions": "One row per bin of each answered distribution.",
+    "pages": "One row per respondent and page that takes no answer: instructions, checks and quizzes. "
+    "Only beliefkit's own server times them.",
     "edits": "One row per interaction with an input.",
     "payments": "One row per respondent.",
     "lotteries": "One row per lottery or cash score, and per chance that was averaged.",

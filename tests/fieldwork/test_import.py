@@ -171,4 +171,48 @@ def test_a_correction_does_not_reopen_a_question(desk):
 
 
 def test_a_row_of_totals_is_not_paid_as_a_respondent(desk):
-    assert "row 4" in desk(PAYMENT, RAIN).load("respondent,rain\na,7\nb,2\nTotal,9\n", code=2).err
+    study = desk(PAYMENT, RAIN)
+    assert "row 4" in study.load("respondent,rain\na,7\nb,2\nTotal,9\n").err
+    assert list(study.payments()) == ["a", "b"]
+
+
+def test_an_id_that_lost_its_zeros_is_not_a_second_person(desk):
+    study = desk(PAYMENT, RAIN)
+    study.load("respondent,rain\n007,7\n")
+    assert '"007" is stored' in study.load("respondent,rain\n7,7\n", code=2).err
+    assert study.load("respondent,rain\n007,7\n7,2\n", "--json").json["new"] == 1
+
+
+def test_rows_that_differ_say_in_what(desk):
+    error = desk(PAYMENT, RAIN).load("respondent,rain,paid\na,7,100\na,7,300\n", code=2).err
+    assert 'differ, in "paid"' in error
+
+
+def test_a_file_can_be_imported_again_after_its_outcome_was_corrected(desk):
+    study, file = desk(PAYMENT, RAIN + "own_outcome = true"), "respondent,rain,rain_outcome\na,7,yes\n"
+    study.load(file)
+    study.run("resolve", "--from", study.file("respondent,rain\na,no\n", "fix.csv"))
+    assert study.load(file, "--json").json["unchanged"] == 1
+    assert study.payments()["a"]["win_chance"] == "0.51"
+
+
+def test_a_long_table_with_the_usual_names_needs_no_flags(desk):
+    study = desk(PAYMENT, HARVEST)
+    study.load("respondent,bin,probability\na,1,0.1\na,2,0.2\na,3,0.6\na,4,0.1\n")
+    assert [row["probability"] for row in study.table("distributions")] == ["0.1", "0.2", "0.6", "0.1"]
+
+
+def test_a_guessed_encoding_is_named_and_can_be_corrected(desk):
+    study = desk(PAYMENT, RAIN)
+    (file := study.folder / "polish.csv").write_bytes("respondent,rain\nŁukasz,7\n".encode("cp1250"))
+    assert "give --encoding" in study.run("import", file, "--db", study.folder / "trial.sqlite").err
+    study.run("import", file, "--encoding", "cp1250")
+    assert list(study.payments()) == ["Łukasz"]
+
+
+def test_whole_numbers_saved_with_decimals_are_still_options(desk):
+    sex = '[[question]]\nid = "female"\ntype = "choice"\ntext = "?"\n'
+    study = desk(sex, 'options = [{ value = 1, label = "Woman" }, { value = 0, label = "Man" }]')
+    study.load("respondent;female\na;1,0\nb;0,0\n")
+    assert [row["female"] for row in study.table("respondents")] == ["1", "0"]
+    assert {row["column"]: row["values"] for row in study.table("codebook")}["female"] == "1 = Woman; 0 = Man"

@@ -87,3 +87,20 @@ def test_a_report_after_resolution_is_refused(desk):
     assert "takes no more reports" in study.load("respondent,rain\na,10\n", "--correct", code=2).err
     study.load("respondent,rain,finished_at\nc,5,2020-01-31 09:00\n")
     assert chances(study) == {"a": "0.36", "c": "0.75"}
+
+
+def test_a_code_in_an_open_bin_is_not_paid_as_an_outcome(desk):
+    study = desk(PAYMENT, HARVEST.replace("[0,", "[-inf,"), "own_outcome = true")
+    study.load("respondent,harvest\na,1 0 0 0\nb,1 0 0 0\n")
+    outcomes = study.file("respondent,harvest\na,-99\nb,-3\n", "outcomes.csv")
+    assert "looks like a code" in study.run("resolve", "--from", outcomes, code=2).err
+    study.run("resolve", "--from", outcomes, "--missing", "-99")
+    assert [row["status"] for row in study.payments().values()] == ["pending", "settled"]
+
+
+def test_groups_are_not_counted_again_once_a_bonus_is_paid(desk):
+    study = desk(PAYMENT, USES, ABOUT)
+    study.load(VILLAGES)
+    study.run("resolve", "others=freeze")
+    study.payments("--record", name="batch.csv")
+    assert "would change who won" in study.run("resolve", "others=refreeze", code=2).err

@@ -84,7 +84,7 @@ def test_cash_scores_add_up_before_the_one_rounding(desk):
         RAIN.replace("rain", id) + cash.format(prize)
         for id, prize in zip("xyz", (0.1, 0.2, 1.34), strict=True)
     ]
-    study = desk('[payment]\ncurrency = "USD"\npay = "all"', *questions)
+    study = desk('[payment]\ncurrency = "USD"\npay = "all"\naccept_untruthful = true', *questions)
     study.load("respondent,x,y,z\na,10,10,0\nb,0,0,5\nc,5,5,5\n")
     # 0.1 + 0.2; 1.34 × 0.75 = 1.005; 0.075 + 0.15 + 1.005, which would be 1.24 if each were rounded.
     assert results(study.payments(), "bonus", "won") == {

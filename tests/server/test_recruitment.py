@@ -133,7 +133,7 @@ def test_personal_links_admit_the_people_on_the_list_only(serve, researcher, tmp
         ('link = "personal"', "respondent\nab\nAB\n", 'row 3: "AB" is listed more than once'),
         ('link = "personal"', "respondent\nAsha Juma\n", 'row 2: "Asha Juma" cannot be an id'),
         ('link = "personal"', "respondent\n", "lists no one"),
-        ('link = "personal"', "name\na\n", "--column"),
+        ('link = "personal"', "name\na\n", "--respondent"),
     ],
 )
 def test_a_bad_list_of_people_gets_no_links(cli, write_study, tmp_path, rules, table, message):

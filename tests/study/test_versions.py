@@ -22,7 +22,9 @@ def test_an_edit_that_changes_meaning_or_money_is_refused(desk, parts, reason):
     study = desk(PAYMENT, RAIN, HARVEST)
     study.load(ANSWERS)
     study.edit(*parts)
-    assert reason in study.run("data", "--out", study.folder / "data", code=2).err
+    out = ("--out", study.folder / "out")
+    for command in (("check",), ("data", *out), ("export", "--to", "odk", *out)):
+        assert reason in study.run(*command, code=2).err
 
 
 def test_new_wording_and_new_questions_make_a_version_and_leave_payments_alone(desk):

@@ -45,7 +45,7 @@ def test_a_file_as_users_save_it_reads_as_the_clean_one(read, text, encoding, ro
     assert table.numbers("belief").tolist() == [0.5, 7]
     assert table.frame.index.tolist() == rows
     assert len(table.columns) == 3
-    assert not table.notes
+    assert len(table.notes) == (encoding == "cp1252"), "only a guessed encoding is worth a note"
 
 
 @pytest.mark.parametrize("text", ["👨‍🔬 ✅", "Dië Vâfö-Laçnövé", "मौसम", "14 ℃ № 40"])

@@ -15,10 +15,12 @@ from beliefkit.analysis.mimic import MimicAnalysis, analyze_mimic, from_tidy
 from beliefkit.analysis.mimic.summary import NobodyToAnalyse
 from beliefkit.analysis.result import Finding, Progress, Result, no_progress
 from beliefkit.analysis.sample import LEFT_OUT, Sample, describe_sample
+from beliefkit.fieldwork.codebook import TABLES
 from beliefkit.fieldwork.tidy import StudyData
 from beliefkit.study import Study
 from beliefkit.study.questions import Mimic
-from beliefkit.tables import as_table, filter_rows
+from beliefkit.tables import as_table, blank_codes, filter_rows
+from beliefkit.tables.missing import Codes
 
 REGRESSORS = ("mean", "median", "sd")
 STEPS = 4
@@ -59,15 +61,18 @@ def analyze_study(
     se: str = "HC1",
     cluster: str | None = None,
     where: str | None = None,
+    missing: Codes = (),
     progress: Progress = no_progress,
 ) -> StudyAnalysis:
     """Analyse the tables of `study_data`: what `beliefkit report` does.
 
     `decision` (a formula), `cluster` and `where` (a filter) use the columns of the `respondents` table:
     question ids, `arm`, `status` and imported covariates. In the formula, a distribution with numeric bins
-    is `ID_mean`, `ID_median` or `ID_sd`.
+    is `ID_mean`, `ID_median` or `ID_sd`. `missing` are codes for no answer in the number questions and covariates.
     """
     se = checked_errors(se)
+    if missing:
+        data = replace(data, respondents=_without_codes(study, data.respondents, missing))
     if where:
         data = _only(data, filter_rows(as_table(data.respondents, "The study's data"), where).frame)
     sample = describe_sample(study, data.respondents, data.answers)
@@ -90,6 +95,12 @@ def analyze_study(
     checks = field_checks(study, data)
     simulated = sample.simulated > 0
     return StudyAnalysis(simulated, sample, events, distributions, mimic, no_mimic, payments, checks)
+
+
+def _without_codes(study: Study, people: pd.DataFrame, codes: Codes) -> pd.DataFrame:
+    checked = {*TABLES["respondents"], *(page.id for page in study.questions if page.type != "number")}
+    table = as_table(people, "The study's data")
+    return blank_codes(table, codes, people.columns.difference(list(checked))).frame.astype(people.dtypes)
 
 
 def _only(data: StudyData, respondents: pd.DataFrame) -> StudyData:

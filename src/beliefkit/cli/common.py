@@ -12,11 +12,17 @@ from typing import Annotated, NoReturn
 import typer
 
 from beliefkit.errors import InputError, quoted
-from beliefkit.errors import count as count
 
 # The headings under which `--help` lists the commands.
 DESIGN, COLLECT, PAY, ANALYSE = "Design", "Collect", "Pay", "Analyse"
+READING = "Reading the file"
 SECONDS_BETWEEN_LINES = 2
+
+
+def option(name: str, metavar: str, text: str, panel: str | None = None) -> object:
+    """An option that takes a value."""
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file, or the folder it is in.")]
 DatabaseUrl = Annotated[
@@ -29,6 +35,16 @@ DatabaseUrl = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Missing = Annotated[
+    list[str] | None,
+    option(
+        "--missing", "CODE", "A code for no answer: -99, or COLUMN=-99 for one column. Repeatable.", READING
+    ),
+]
+Sheet = Annotated[str | None, option("--sheet", "NAME", "The sheet of a workbook.", READING)]
+Encoding = Annotated[
+    str | None, option("--encoding", "NAME", "The text encoding, if accents come out wrong.", READING)
+]
 AllowOutside = Annotated[
     bool, typer.Option("--allow-outside", help="Count an outcome outside the bins in the nearest end bin.")
 ]

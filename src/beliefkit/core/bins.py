@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from beliefkit.core.numbers import exact, plain
+from beliefkit.core.numbers import SURVEY_CODES, exact, plain
 from beliefkit.errors import InputError, quoted, suggestion
 
 MOST_BINS = 200
@@ -80,6 +80,13 @@ class Bins:
             return self.values
         return tuple((low + high) / 2 for low, high in pairwise(edges))
 
+    @property
+    def likely_codes(self) -> list[int]:
+        """The codes for "no answer", such as -99, that lie too far from the bins to pass for an outcome."""
+        low, *_, high = self.closed_edges or (-math.inf, math.inf)
+        codes = (sign * code for code in SURVEY_CODES for sign in (-1, 1))
+        return [code for code in codes if not 2 * low - high <= code <= 2 * high - low]
+
     def index(self, outcome: object, *, nearest: bool = False) -> int:
         """The bin that an outcome falls in. With `nearest`, one outside the bins counts in the end bin."""
         if self.edges is None:
@@ -94,6 +101,11 @@ class Bins:
                 f"{plain(number)} is outside the bins, which run from {plain(self.edges[0])} to "
                 f"{plain(self.edges[-1])}. Correct it or, if it is right, count it in the nearest end bin "
                 "with --allow-outside."
+            )
+        if not nearest and number in self.likely_codes:
+            raise InputError(
+                f"{plain(number)} is far out in an open bin, and looks like a code for no answer. Correct it "
+                "or, if it is right, count it in that bin with --allow-outside."
             )
         return min(max(bisect_right(self.edges, number) - 1, 0), len(self) - 1)
 

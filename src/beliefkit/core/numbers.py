@@ -10,6 +10,8 @@ from beliefkit.errors import InputError, quoted
 _NUMBER = re.compile(r"[+-]?(\d{1,40}[.,]?\d{0,40}|[.,]\d{1,40})([eE][+-]?\d{1,3})?")
 _LONGEST = 100
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+# What survey firms write for "refused" and "don't know", with or without a minus sign.
+SURVEY_CODES = [int(digit * size) for digit in "789" for size in range(2, 7)] + [97, 98, 997, 998, 9997, 9998]
 
 
 def exact(value: object) -> Fraction:

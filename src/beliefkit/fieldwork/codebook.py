@@ -40,7 +40,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "minutes": _number("Minutes from start to end"),
         "order": _text("Their pages, in the order shown"),
         "disclosure": _text("What they were told about the rule"),
-        "check_attempts": _whole("Attempts at comprehension checks and quizzes"),
+        "check_attempts": _whole("Attempts at all checks and quizzes together"),
         "check_failed": _whole("1 if they ran out of attempts at any check"),
         "enumerator": _text("Who interviewed them"),
     },
@@ -74,6 +74,13 @@ TABLES: dict[str, dict[str, Column]] = {
         "shares": _whole("Balls, or millionths: what payment is worked out from"),
         "weight": _number("What was entered, before normalising"),
         "is_outcome": _whole("1 for the bin of the outcome; blank until resolved"),
+    },
+    "pages": _WHO | {"page": _text("The page's id"), "type": _text("The page's type")} | _ARM | {
+        "position": _whole("The page's place in their order, from 1"),
+        "seconds": _number("Seconds spent on the page; blank if the platform does not time it"),
+        "attempts": _whole("Attempts at this check or quiz"),
+        "passed": _whole("1 if they passed it"),
+        "chosen": _text("The options chosen at each attempt, counted from 0, as JSON"),
     },
     "edits": _WHAT | {
         "edit": _whole("The edit's number within the question, from 1"),

@@ -1,7 +1,7 @@
 """Store what a reader found: everything or nothing, and only what is new."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 
 from beliefkit.core.money import rounded
 from beliefkit.core.numbers import exact
-from beliefkit.errors import InputError, RowErrors, listed
+from beliefkit.errors import InputError, RowErrors
+from beliefkit.fieldwork.doubles import Doubles, without_duplicates
 from beliefkit.fieldwork.merging import Change, changes
 from beliefkit.fieldwork.submission import Reading, Submission
 from beliefkit.fieldwork.validation import at, describe, require_playable
@@ -80,11 +81,11 @@ def store_readings(
         result.notes += [note for note in reading.notes if note not in result.notes]
         faults += reading.faults
         found += (
-            (each, reading.platform)
-            for each in _without_duplicates(reading.submissions, faults, result.notes)
+            (each, reading.platform) for each in without_duplicates(reading.submissions, faults, result.notes)
         )
     labels = [submission.respondent for submission, _ in found]
     stored, erased = respondents_by_label(connection, labels), erased_labels(connection, labels)
+    doubles = Doubles(connection, labels)
     with Appender(connection, now, study_version(connection, study, now)) as records:
         intake = _Intake(study, allowed, common_outcomes(connection), records, result)
         for submission, platform in sorted(found, key=lambda pair: pair[0].follow_up):
@@ -94,6 +95,7 @@ def store_readings(
                 continue
             try:
                 with at(f'{submission.place}, respondent "{label[:60]}"'):
+                    doubles.refuse(submission)
                     stored[label] = intake.add(submission, stored.get(label), platform)
             except InputError as error:
                 faults.append(str(error))
@@ -103,29 +105,6 @@ def store_readings(
             )
     result.skipped = faults
     return result
-
-
-def _without_duplicates(
-    submissions: list[Submission], faults: list[str], notes: list[str]
-) -> Iterator[Submission]:
-    visits: dict[tuple[str, bool], list[Submission]] = defaultdict(list)
-    for submission in submissions:
-        visits[submission.respondent or submission.place, submission.follow_up].append(submission)
-    copies = []
-    for first, *others in visits.values():
-        if all(replace(other, place=first.place) == first for other in others):
-            copies += [first.respondent] * bool(others)
-            yield first
-        else:
-            places = " and ".join([first.place, *(other.place.rpartition(", ")[2] for other in others[:5])])
-            faults.append(
-                f'{places}: respondent "{first.respondent}" has rows that differ. Keep the right one.'
-            )
-    if copies:
-        notes.append(f"Identical rows were stored once for {listed(copies)}.")
-    spellings = Counter(label.casefold() for label in {submission.respondent for submission in submissions})
-    if alike := [label for label, count in spellings.items() if count > 1]:
-        notes.append(f"Ids that differ only in letter case were kept as different people: {listed(alike)}.")
 
 
 @dataclass
@@ -181,12 +160,14 @@ class _Intake:
     def _compare(self, submission: Submission, respondent: Respondent, shown: Fraction | None) -> None:
         settlement = settle(self.study, respondent, self.common)
         due = settlement.fee if submission.fee_only else settlement.total
+        so_far = respondent.paid_fee + respondent.paid_bonus
         if due is None:
             return
         self.result.payments_checked += 1
+        if submission.fee_only and so_far == settlement.total:
+            return  # Whatever the first visit paid, a later payment has made it right.
         amounts = {} if shown is None or submission.fee_only else {"shown": shown}
         if submission.paid not in (None, ""):
-            so_far = respondent.paid_fee + respondent.paid_bonus
             amounts["paid"] = exact(submission.paid if submission.fee_only else so_far)
         for kind, given in amounts.items():
             if (amount := rounded(given, settlement.currency)) != due:

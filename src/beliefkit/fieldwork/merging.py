@@ -86,6 +86,8 @@ def _outcomes(
         question, outcome = study.question(id, stored.arm), resolution.outcome
         assert isinstance(question, Belief)
         before = recorded_outcome(question, stored, common)
+        if id in stored.outcomes and outcome in stored.outcomes[id].corrected:
+            continue  # The file was imported before, and this outcome has since been corrected.
         if before is None or (before.value, before.of) != (outcome.value, outcome.of):
             conflict = _differs(f'the outcome of "{id}"', before and before.text, outcome.text)
             yield Change(partial(records.outcome, stored, id, outcome), conflict)
@@ -145,7 +147,8 @@ def _payment(study: Study, submission: Submission, stored: Respondent, records: 
         # Money goes to the fee first.
         fee = min(stored.paid_fee + stored.paid_bonus + amount - before, study.payment.fee) - stored.paid_fee
         store = partial(records.payment, stored, fee, amount - before - fee, currency, batch)
-        yield Change(store, _differs("the amount paid", before if rows else None, amount))
+        conflict = _differs("the amount paid", before if rows else None, amount)
+        yield Change(store, conflict and f"{conflict} (if both were handed over, enter their sum)")
 
 
 def _visit(submission: Submission) -> str:

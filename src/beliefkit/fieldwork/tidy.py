@@ -1,11 +1,13 @@
 """A study's data as tidy tables, in memory or as files."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from sqlalchemy import Connection
@@ -35,6 +37,8 @@ from beliefkit.tables.stata import stata_names
 
 DATA_FORMATS = ("csv", "xlsx", "dta", "parquet")
 CHUNK_ROWS = 50_000
+Options = dict[Any, str]
+"""What each cell of a column means."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class StudyData:
     respondents: pd.DataFrame
     answers: pd.DataFrame
     distributions: pd.DataFrame
+    pages: pd.DataFrame
     edits: pd.DataFrame
     payments: pd.DataFrame
     lotteries: pd.DataFrame
@@ -76,18 +81,25 @@ def write_data(
         tables = _Tables(study, connection, progress)
         for name in TABLES:
             labels = {column: about.description for column, about in tables.columns(name).items()}
-            codes = tables.value_labels(name, stata=format == "dta")
-            chunks = (_coded(chunk, codes) for chunk in tables.chunks(name))
-            write_table(chunks, files[name], labels=labels, value_labels=codes)
+            options = tables.options(name) if format == "dta" else {}
+            chunks = (_coded(chunk, options) for chunk in tables.chunks(name))
+            meanings = {column: _by_code(each) for column, each in options.items()}
+            write_table(chunks, files[name], labels=labels, value_labels=meanings)
         write_table(tables.codebook(stata=format == "dta"), files["codebook"])
     return list(files.values())
 
 
-def _coded(frame: pd.DataFrame, value_labels: dict[str, dict[int, str]]) -> pd.DataFrame:
-    """Stata's regressions need labelled numbers where other programs take text."""
-    for column, labels in value_labels.items():
+def _by_code(options: Options) -> dict[int, str]:
+    """Stata's regressions need labelled numbers. Options that are whole numbers keep them; others count from 1."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,7}", str(cell)) for cell in options):
+        return {int(cell): label for cell, label in options.items()}
+    return dict(enumerate(options.values(), 1))
+
+
+def _coded(frame: pd.DataFrame, options: dict[str, Options]) -> pd.DataFrame:
+    for column, each in options.items():
         if isinstance(frame[column].dtype, pd.StringDtype):
-            frame[column] = frame[column].map({text: code for code, text in labels.items()}).astype("Int64")
+            frame[column] = frame[column].map(dict(zip(each, _by_code(each), strict=True))).astype("Int64")
     return frame
 
 
@@ -130,26 +142,22 @@ class _Tables:
         }
         return TABLES[table] | imported | answers
 
-    def value_labels(self, table: str, *, stata: bool) -> dict[str, dict[int, str]]:
-        if not stata:
-            return {}
+    def options(self, table: str) -> dict[str, Options]:
         labels = (
             {q.id: q.value_labels(self.study.words()) for q in self.single} if table == "respondents" else {}
         )
         if "arm" in TABLES[table]:
-            labels["arm"] = dict(enumerate((arm.id for arm in self.study.arms), 1))
+            labels["arm"] = {arm.id: arm.id for arm in self.study.arms}
         return {column: codes for column, codes in labels.items() if codes}
 
     def codebook(self, *, stata: bool) -> pd.DataFrame:
         rows = []
         for table in TABLES:
-            columns, codes = self.columns(table), self.value_labels(table, stata=True)
+            columns, options = self.columns(table), self.options(table)
             names = stata_names(columns) if stata else columns
             for name, (column, about) in zip(names, columns.items(), strict=True):
-                as_text = about.kind == "str" and not stata
-                values = (
-                    text if as_text else f"{code} = {text}" for code, text in codes.get(column, {}).items()
-                )
+                meanings = _by_code(options.get(column, {})) if stata else options.get(column, {})
+                values = (text if cell == text else f"{cell} = {text}" for cell, text in meanings.items())
                 rows.append((table, name, about.description, "; ".join(values)))
         return pd.DataFrame(rows, columns=["table", "column", "description", "values"])
 
@@ -181,6 +189,8 @@ class _Tables:
             return tidy_rows.answer_rows(self.study, respondent, self.common)
         if table == "distributions":
             return tidy_rows.distribution_rows(self.study, respondent, self.common)
+        if table == "pages":
+            return tidy_rows.page_rows(self.study, respondent)
         if self.study.payment is None:
             return []
         settlement = settle(self.study, respondent, self.common)

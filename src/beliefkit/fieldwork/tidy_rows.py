@@ -86,6 +86,28 @@ def distribution_rows(study: Study, respondent: Respondent, common: Resolutions)
             }
 
 
+def page_rows(study: Study, respondent: Respondent) -> Iterator[Row]:
+    """A row for each page that takes no answer, such as instructions or a check, and that left a trace."""
+    # A page lasts until the next one is shown, and the last one until the end.
+    starts = [respondent.shown.get(id) for id in respondent.pages]
+    for position, (id, start) in enumerate(zip(respondent.pages, starts, strict=True), 1):
+        page, check = study.question(id, respondent.arm), respondent.checks.get(id)
+        if page.takes_answer or not (start or check):
+            continue
+        end = next(filter(None, starts[position:]), respondent.ended_at)
+        yield {
+            "respondent": respondent.label,
+            "page": id,
+            "type": page.type,
+            "arm": respondent.arm,
+            "position": position,
+            "seconds": round(end - start, 3) if start and end else None,
+            "attempts": check and check.attempts,
+            "passed": check and int(check.passed),
+            "chosen": to_json(respondent.attempts[id]).decode() if id in respondent.attempts else None,
+        }
+
+
 def edit_row(question: Question, respondent: Respondent, number: int, edit: Edit) -> Row:
     return {
         "respondent": respondent.label,

@@ -1,23 +1,27 @@
 """Record outcomes. A different outcome for the same question is a correction, and both stay on record."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from beliefkit.core.outcomes import Outcome
 from beliefkit.errors import InputError, RowErrors, quoted, suggestion
 from beliefkit.payments.outcomes import recorded_outcome
 from beliefkit.payments.rates import freeze
 from beliefkit.store.database import DatabaseSource
 from beliefkit.store.reading import all_respondents, common_outcomes, count_own_outcomes, respondents_by_label
-from beliefkit.store.records import Resolution
+from beliefkit.store.records import Resolution, Respondent
 from beliefkit.store.studies import open_database
 from beliefkit.store.writing import Appender
 from beliefkit.study import Study, StudySource, load_study
-from beliefkit.study.questions import Belief, Rate
+from beliefkit.study.questions import Belief, Distribution, Rate
+
+if TYPE_CHECKING:
+    from beliefkit.tables import Table
 
 
 @dataclass
@@ -27,13 +31,15 @@ class Resolved:
     recorded: list[str] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def resolve(
     study: StudySource,
     outcomes: Mapping[str, object] | None = None,
     *,
-    own_outcomes: str | PathLike[str] | None = None,
+    own_outcomes: "str | PathLike[str] | Table | None" = None,
+    missing: Sequence[str] = (),
     allow_outside: bool = False,
     db: DatabaseSource = None,
 ) -> Resolved:
@@ -41,7 +47,8 @@ def resolve(
 
     `outcomes` holds those common to all, such as `{"rain": "yes", "harvest": 12}`. "void" voids a question,
     and "freeze" fixes the groups of a rate that comes from other answers. `own_outcomes` is a table with
-    `respondent` and a column per question. With `allow_outside`, an outcome outside the bins counts in the end bin.
+    `respondent` and a column per question, in which the `missing` codes count as blank. With `allow_outside`,
+    an outcome outside the bins counts in the end bin.
     """
     study = load_study(study)
     if not outcomes and own_outcomes is None:
@@ -49,7 +56,7 @@ def resolve(
     with open_database(study, db) as database, database.writing() as connection:
         result = record_outcomes(connection, study, outcomes or {}, time.time(), allow_outside=allow_outside)
         if own_outcomes is not None:
-            _record_own(connection, study, own_outcomes, allow_outside, result)
+            _record_own(connection, study, _own_table(own_outcomes, missing), allow_outside, result)
         return result
 
 
@@ -72,7 +79,23 @@ def record_outcomes(
                 )
             except InputError as error:
                 raise InputError(f'question "{question.id}": {error}') from None
+    result.warnings += _disagreements(study, common_outcomes(connection))
     return result
+
+
+def _disagreements(study: Study, common: Mapping[str, Resolution]) -> Iterator[str]:
+    """A belief asked twice, before and after a treatment, has one outcome, which is entered for each."""
+    first: dict[object, tuple[str, Outcome]] = {}
+    for question in study.questions:
+        if isinstance(question, Distribution) and question.source and question.id in common:
+            outcome = common[question.id].outcome
+            alike = (question.bin_meaning, str(question.source), question.resolves_on)
+            other, theirs = first.setdefault(alike, (question.id, outcome))
+            if theirs != outcome:
+                yield (
+                    f"{question.id} = {outcome.text} and {other} = {theirs.text}, although they have the same "
+                    "bins, source and date. If they are about one thing, correct one."
+                )
 
 
 def belief_question(study: Study, id: str) -> Belief:
@@ -102,6 +125,16 @@ def _record_common(
         if word == "freeze" and stored and stored.groups is not None:
             result.unchanged.append(f"{question.id} is already frozen; {question.id}=refreeze counts again")
             return
+        if (
+            stored
+            and stored.groups is not None
+            and any(map(_has_played, all_respondents(records.connection)))
+        ):
+            raise InputError(
+                "bonuses have been played or paid on its frozen rate, and counting again would change who won. "
+                "Latecomers are scored against the frozen groups as they are. To correct someone's rate, give it "
+                "with --from FILE."
+            )
         members = freeze(study, question, all_respondents(records.connection), records)
         (result.corrected if stored else result.recorded).append(
             f"{question.id}, frozen with {members:,} members"
@@ -119,22 +152,32 @@ def _record_common(
         return
     own = count_own_outcomes(records.connection, question.id)
     records.outcome(None, question.id, outcome)
+    now = f"{question.id} = {outcome.text}"
+    if isinstance(question, Distribution) and question.edges and outcome.value is not None:
+        now += f" (the bin {question.bins.labels[outcome.value]})"
     if own:
-        result.corrected.append(
-            f"{question.id} = {outcome.text}, in place of {own:,} respondents' own outcomes"
-        )
+        result.corrected.append(f"{now}, in place of {own:,} respondents' own outcomes")
     elif before in (None, outcome):
-        result.recorded.append(f"{question.id} = {outcome.text}")
+        result.recorded.append(now)
     else:
-        result.corrected.append(f"{question.id} = {outcome.text}, which was {before and before.text}")
+        result.corrected.append(f"{now}, which was {before and before.text}")
+
+
+def _has_played(respondent: Respondent) -> bool:
+    return respondent.paid_bonus > 0 or "follow-up" in respondent.submissions
+
+
+def _own_table(source: "str | PathLike[str] | Table", missing: Sequence[str]) -> "Table":
+    from beliefkit.tables import Table, blank_codes, read_table, without_totals
+
+    table = source if isinstance(source, Table) else read_table(source, expect=["respondent"])
+    outcomes = (column for column in table.columns if column != table.find("respondent"))
+    return blank_codes(without_totals(table), missing, outcomes)
 
 
 def _record_own(
-    connection: Connection, study: Study, path: str | PathLike[str], allow_outside: bool, result: Resolved
+    connection: Connection, study: Study, table: "Table", allow_outside: bool, result: Resolved
 ) -> None:
-    from beliefkit.tables import read_table
-
-    table = read_table(Path(path), expect=["respondent"])
     labels = table.texts(table.column("respondent"))
     beliefs = [question for question in study.questions if isinstance(question, Belief)]
     columns = [(q, column) for q in beliefs if (column := table.find(f"{q.id}_outcome") or table.find(q.id))]

@@ -70,6 +70,8 @@ class ImportOptions:
     """The study's name for a column, or for a value of the `question` or `arm` column, by the file's name."""
     missing: tuple[str, ...] = ()
     """Codes such as -99 that stand for no answer."""
+    sheet: str | None = None
+    encoding: str | None = None
     partial: bool = False
     prefix: str | None = None
     """The prefix that the form was exported with, where it cannot be told from the columns."""
@@ -87,10 +89,11 @@ class Upload:
 
     @cached_property
     def table(self) -> "Table":
-        from beliefkit.tables import blank_codes, read_table
+        from beliefkit.tables import blank_codes, read_table, without_totals
 
         named = (self.options.respondent or "respondent", self.options.bin, self.options.value)
-        table = read_table(self.path, expect=[name for name in named if name])
+        expect, sheet, encoding = list(filter(None, named)), self.options.sheet, self.options.encoding
+        table = without_totals(read_table(self.path, expect=expect, sheet=sheet, encoding=encoding))
         return blank_codes(table, self.options.missing, table.columns) if self.options.missing else table
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.platforms.contract import ExportOptions, Support, Target
 from beliefkit.platforms.registry import targets
+from beliefkit.store.studies import require_compatible_if_stored
 from beliefkit.study import Study, StudySource, load_study
 
 
@@ -29,6 +30,7 @@ def export(
     if target is None:
         raise InputError(f"--to {quoted(to)} is not a target. {suggestion(to, targets())}")
     _refuse_foreign_options(target, options)
+    require_compatible_if_stored(study, options.db)  # Answers to such a form could not be imported.
     found = support(study, target, options)
     if found.refusals:
         raise InputError(

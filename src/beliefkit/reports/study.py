@@ -21,6 +21,7 @@ from beliefkit.reports.mimic import mimic_sections
 from beliefkit.reports.tables import LONG_TABLE, result_table
 from beliefkit.store.database import DatabaseSource
 from beliefkit.study import Study, StudySource, load_study
+from beliefkit.tables.missing import Codes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +44,7 @@ def study_report(
     se: str = "HC1",
     cluster: str | None = None,
     where: str | None = None,
+    missing: Codes = (),
     progress: Progress = no_progress,
 ) -> StudyReport:
     """Analyse a study as it stands. Call `.save("report.html")`, `.html()` or `.save_files(folder)` on the result.
@@ -57,6 +59,7 @@ def study_report(
         se=se,
         cluster=cluster,
         where=where,
+        missing=missing,
         progress=progress,
     )
     sample = result.sample

@@ -20,6 +20,7 @@ from beliefkit.store.live import (
     last_version_given,
     respondent_with_label,
     respondent_with_token,
+    spellings,
 )
 from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Kind, Respondent
@@ -72,7 +73,7 @@ def returning(site: Site, connection: Connection, visitor: Visitor) -> Responden
     """The visitor's records, if they have started before."""
     respondent = respondent_with_label(connection, visitor.label)
     if respondent is None:
-        if erased_labels(connection, [visitor.label]):
+        if erased_labels(connection, spellings(visitor.label)):
             raise Refusal("taken_part")
         return None
     is_ours = respondent_with_token(connection, token_hash(site.keys.token(respondent))) is not None

@@ -77,10 +77,10 @@ def personal_links(
 
 def read_ids(path: str | PathLike[str], column: str = "respondent") -> list[str]:
     """The ids in one column of a table."""
-    from beliefkit.tables import read_table
+    from beliefkit.tables import read_table, without_totals
 
-    table = read_table(path, expect=[column])
-    ids = table.texts(table.column(column, hint="Name the column of ids with --column."))
+    table = without_totals(read_table(path, expect=[column]))
+    ids = table.texts(table.column(column, hint="Name the column of ids with --respondent."))
     if ids.empty:
         raise InputError(f"{table.name} lists no one. Put one id on each row below the heading.")
     twice = ids.str.casefold().duplicated(keep=False)

@@ -97,11 +97,14 @@ def respondent_with_token(
     return found[0] if found else None
 
 
+def spellings(label: str) -> list[str]:
+    """A label as it is, in small letters and in capitals: people retype their ids."""
+    return [label, label.lower(), label.upper()]
+
+
 def respondent_with_label(connection: Connection, label: str) -> Respondent | None:
-    """Whoever has this label, or else has it all in small letters or capitals: people retype their ids."""
-    found = find_respondents(
-        connection, schema.respondents.c.label.in_([label, label.lower(), label.upper()])
-    )
+    """Whoever has this label, or else another of its spellings."""
+    found = find_respondents(connection, schema.respondents.c.label.in_(spellings(label)))
     return min(found, key=lambda each: each.label != label, default=None)
 
 

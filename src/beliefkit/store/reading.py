@@ -75,6 +75,18 @@ def find_respondents(
     return list(found.values())
 
 
+def all_labels(connection: Connection) -> list[str]:
+    """Every respondent's id, previews aside."""
+    return list(connection.scalars(select(schema.respondents.c.label).where(_IN_DATA)))
+
+
+def form_owners(connection: Connection) -> dict[str, str]:
+    """The respondent of each imported form, by the platform's own id for it."""
+    events, people = schema.events, schema.respondents
+    query = select(events.c.value, people.c.label).join(people).where(events.c.kind == "submission")
+    return dict(connection.execute(query).all())
+
+
 def common_outcomes(connection: Connection) -> dict[str, Resolution]:
     """The latest outcome of each question that was resolved for everyone."""
     common: dict[str, Resolution] = {}
@@ -127,8 +139,11 @@ def _of_respondents(table: Table) -> Select[Any]:
 
 
 def _resolve(outcomes: dict[str, Resolution], row: Row[Any]) -> None:
-    first = outcomes[row.question].at if row.question in outcomes else row.at
-    outcomes[row.question] = Resolution(Outcome(row.value, row.text, row.of), row.id, first, row.groups)
+    last = outcomes.get(row.question)
+    first, corrected = (last.at, (*last.corrected, last.outcome)) if last else (row.at, ())
+    outcomes[row.question] = Resolution(
+        Outcome(row.value, row.text, row.of), row.id, first, row.groups, corrected
+    )
 
 
 def _apply(respondent: Respondent, event: Row[Any]) -> None:

@@ -66,6 +66,8 @@ class Resolution:
     at: float = 0
     """When the question was first resolved. A correction does not open it again."""
     groups: dict[str, list[int]] | None = None
+    corrected: tuple[Outcome, ...] = ()
+    """The earlier outcomes that this one replaced."""
 
 
 ENROLMENT = (

@@ -1,5 +1,7 @@
 """The study that a database belongs to: its versions, and whether its respondents are real."""
 
+from pathlib import Path
+
 from sqlalchemy import Connection, delete, exists, insert, select
 
 from beliefkit.errors import InputError
@@ -25,6 +27,13 @@ def open_database(study: Study, db: DatabaseSource = None, *, create: bool = Fal
         database.close()
         raise
     return database
+
+
+def require_compatible_if_stored(study: Study, db: DatabaseSource = None) -> None:
+    """`require_compatible`, for a study that may have no database yet. No SQLite file is created."""
+    url = database_url(db, study.path)
+    if url.get_backend_name() != "sqlite" or Path(url.database or "").is_file():
+        open_database(study, db, create=True).close()
 
 
 def require_compatible(connection: Connection, study: Study) -> None:

@@ -133,12 +133,19 @@ def find_option(options: list[Option], given: object) -> int:
         ]
         if len(found) == 1:
             return found[0]
+    if (whole := _without_zero_decimals(wanted)) != wanted:
+        return find_option(options, whole)
     raise InputError(f"{quoted(given)} is not an option. {suggestion(given, (o.value for o in options))}")
+
+
+def _without_zero_decimals(text: str) -> str:
+    """A program that saves a column with blanks writes its 1 as 1.0, or 1,0."""
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
 
 
 def yes_or_no(given: object) -> bool:
     """Read yes/no, true/false or 1/0, in any letter case."""
-    word = str(given).strip().casefold()
-    if word not in ("yes", "y", "true", "1", "1.0", "no", "n", "false", "0", "0.0"):
+    word = _without_zero_decimals(str(given).strip().casefold())
+    if word not in ("yes", "y", "true", "1", "no", "n", "false", "0"):
         raise InputError(f"{quoted(given)} is neither yes nor no. Write yes or no, or 1 or 0.")
     return word[0] in "yt1"

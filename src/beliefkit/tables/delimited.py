@@ -28,7 +28,7 @@ def read_delimited(
 ) -> Table:
     """Read a text table. Every cell stays text until it is asked for as a number."""
     csv.field_size_limit(MAX_BYTES)  # oTree keeps a whole edit log in one cell.
-    encoding = encoding or _encoding(path)
+    named, encoding = encoding, encoding or _encoding(path)
     size = path.stat().st_size
     try:
         with path.open("rb") as raw, io.TextIOWrapper(raw, encoding=encoding, newline="") as file:
@@ -42,7 +42,11 @@ def read_delimited(
     sample = table.frame.head(max(20, SAMPLE_CELLS // max(1, len(table.columns))))
     # Between commas, a quoted "1,2" is more often a list of choices than a number.
     marks = decimal_marks(sample.to_numpy(object).ravel()) - {separator}
-    return replace(table, decimal=marks.pop() if len(marks) == 1 else None)
+    guess = (
+        f"{path.name} is not UTF-8, and was read as {encoding}. If accents come out wrong, give --encoding."
+    )
+    notes = table.notes if named or encoding.startswith(("utf", "ascii")) else (*table.notes, guess)
+    return replace(table, decimal=marks.pop() if len(marks) == 1 else None, notes=notes)
 
 
 def _encoding(path: Path) -> str:

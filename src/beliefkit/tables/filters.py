@@ -11,7 +11,7 @@ import pandas as pd
 
 from beliefkit.errors import InputError, quoted
 from beliefkit.tables.cells import BLANKS, cell_text
-from beliefkit.tables.missing import holds_code
+from beliefkit.tables.missing import Codes, blank_codes, holds_code
 from beliefkit.tables.syntax import Expression, parse
 from beliefkit.tables.table import Table
 
@@ -26,14 +26,16 @@ _TRUTHS = {"true": ("true", "1"), "false": ("false", "0")}
 _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
-def filter_rows(table: Table, condition: str) -> Table:
+def filter_rows(table: Table, condition: str, *, missing: Codes = ()) -> Table:
     """The rows that meet a condition such as `age >= 18 and arm in ['a', 'b']`.
 
     It may hold columns, numbers, quoted text, == != < <= > >=, in, not in, and, or, not and missing(column).
     Text matches in any letter case. A blank cell equals only '' and is neither above nor below anything.
+    So does a cell that holds one of the `missing` codes.
     """
     expression = parse(condition, "filter", EXAMPLE)
-    kept = _Filter(table, expression).test(expression.tree)
+    named = filter(None, map(table.find, expression.words.values()))
+    kept = _Filter(blank_codes(table, missing, named), expression).test(expression.tree)
     if len(table) and not kept.any():
         raise InputError(f"No row of {table.name} meets the filter {quoted(condition)}. Check its values.")
     return table.keep(kept)

@@ -9,8 +9,6 @@ from beliefkit.tables.cells import number_or_none
 from beliefkit.tables.table import Table
 
 Codes = Iterable[str | float] | str | float
-# What survey firms write for "refused" and "don't know", with or without a minus sign.
-SURVEY_CODES = [int(digit * size) for digit in "789" for size in range(2, 7)] + [97, 98, 997, 998, 9997, 9998]
 
 
 def split_codes(table: Table, codes: Codes) -> list[tuple[str | None, str]]:

@@ -14,7 +14,6 @@ ValueLabels = Mapping[str, Mapping[int, str]]
 NAME_CHARACTERS = 32
 LABEL_CHARACTERS = 80
 VALUE_LABEL_BYTES = 32_000
-FIXED_TEXT = 244  # Longer text is stored as strL, so that one long cell does not widen every row.
 LONG = 2_147_483_620  # the largest of Stata's "long" integers
 EXACT = 2**53
 _RESERVED = re.compile(
@@ -52,6 +51,8 @@ def write_stata(
     frame: pd.DataFrame, path: Path, labels: Mapping[str, str], value_labels: ValueLabels
 ) -> None:
     """Write a file for Stata 14 or later. A column that had to be renamed has its name in its label."""
+    import pyreadstat
+
     columns, descriptions, codes = {}, {}, {}
     for name, (original, values) in zip(stata_names(map(str, frame.columns)), frame.items(), strict=True):
         columns[name] = _stata_values(values)
@@ -63,22 +64,14 @@ def write_stata(
                 int(code): text.encode()[:room].decode(errors="ignore")
                 for code, text in value_labels[original].items()
             }
-    long_texts = [
-        name
-        for name, values in columns.items()
-        if values.dtype == object and max(map(len, values), default=0) > FIXED_TEXT
-    ]
-    pd.DataFrame(columns).to_stata(
-        path,
-        write_index=False,
-        version=None,
-        variable_labels=descriptions,
-        value_labels=codes,
-        convert_strl=long_texts,
-    )
+    # It writes row by row, where pandas' own writer would hold several copies of a large table.
+    table = pd.DataFrame(columns, copy=False)
+    pyreadstat.write_dta(table, path, version=14, column_labels=descriptions, variable_value_labels=codes)
 
 
 def _stata_values(values: pd.Series) -> pd.Series:
+    if isinstance(values.dtype, pd.StringDtype):
+        return values.fillna("")
     kind = pd.api.types.infer_dtype(values, skipna=True)
     if kind in ("datetime64", "datetime"):
         return pd.to_datetime(values, utc=True).dt.tz_localize(None)

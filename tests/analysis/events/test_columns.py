@@ -119,3 +119,15 @@ def test_several_questions_in_one_file_and_a_lone_negative_covariate_are_pointed
     data = data.assign(question=list("aaabbb"), age=[30, -9, 41, 22, 35, 50], buys=[1, 0, 0, 1, 1, 0])
     warnings = warnings_of(analyze_binary(data, decision="buys ~ belief_report + age"))
     assert "answer 2 questions" in warnings and "--missing age=-9" in warnings
+
+
+def test_a_missing_code_is_no_age_in_a_filter_and_no_village(cli, tmp_path):
+    rows = [f"{n % 11},{n % 2},{-99 if n < 3 else 20 + n},{-99 if n == 5 else n % 4}" for n in range(40)]
+    file = tmp_path / "survey.csv"
+    file.write_text("\n".join(["belief_report,event_occurred,age,village", *rows]), encoding="utf-8")
+    command = ("analyze", "binary", file, "--json")
+    assert cli(*command, "--missing", -99, "--where", "age < 30").json["rows"] == 7
+    assert "was taken as a group" in cli(*command, "--cluster", "village").err
+    clustered = (*command, "--cluster", "village", "--missing", -99)
+    assert "names no cluster" in cli(*clustered, code=2).err
+    assert cli(*clustered, "--where", "not missing(village)").json["n"] == 39

@@ -92,3 +92,11 @@ def test_realised_wins_are_tested_against_their_distribution(n):
     result = wins_test(np.full(n, 0.75), won)
     assert result.expected == 0.75 * n
     assert result.p == pytest.approx(2 * stats.binom.cdf(won.sum(), n, 0.75), rel=0.02)
+
+
+def test_recorded_chances_name_the_rule_when_many_wins_are_wrong():
+    data = paid(FORMULAS["field-guide-squared"], 400)
+    data.loc[:59, "won_bsr"] = 1 - data.loc[:59, "won_bsr"]
+    result = analyze_binary(data.assign(respondent=[f"H{row}" for row in data.index]))
+    assert (result.payments.truthful, result.payments.mismatches) == (False, 60)
+    assert list(result.answers.query("payment_differs")["respondent"]) == [f"H{row}" for row in range(60)]

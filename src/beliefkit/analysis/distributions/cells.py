@@ -7,11 +7,10 @@ import pandas as pd
 
 from beliefkit.analysis.distributions.answers import UNKNOWN
 from beliefkit.core.bins import MOST_BINS, Bins
-from beliefkit.core.numbers import plain
+from beliefkit.core.numbers import SURVEY_CODES, plain
 from beliefkit.errors import InputError, listed, quoted
 from beliefkit.scores import Floats, Indices
 from beliefkit.tables import Table
-from beliefkit.tables.missing import SURVEY_CODES
 
 MISSING_HINT = "If it means no answer, name it with --missing."
 _LARGEST_WEIGHT = 1e15
@@ -115,11 +114,7 @@ def read_outcomes(table: Table, column: str, bins: Bins, allow_outside: bool) ->
     if bins.edges is None:
         return _named_outcomes(table, column, bins)
     values = table.numbers(column, percent_of=100, hint=MISSING_HINT).to_numpy(float)
-    edges, closed = np.array(bins.edges), np.array(bins.closed_edges)
-    span = closed[-1] - closed[0]
-    coded = np.isin(np.abs(values), SURVEY_CODES) & (
-        (values < closed[0] - span) | (values > closed[-1] + span)
-    )
+    edges, coded = np.array(bins.edges), np.isin(values, bins.likely_codes)
     for wrong, fault in (
         ((values < edges[0]) | (values > edges[-1]), "is outside the bins"),
         (coded, "is far out in an open bin and looks like a code"),

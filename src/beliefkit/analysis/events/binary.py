@@ -13,6 +13,7 @@ from beliefkit.analysis.events.calibration import Calibration, calibration
 from beliefkit.analysis.events.columns import (
     MAX_SCALE,
     apply_codes,
+    coded_groups,
     event_note,
     read_clusters,
     read_outcomes,
@@ -65,6 +66,7 @@ class BinaryAnalysis(Result):
     notes: Sequence[Finding] = field(repr=False)
     codebook: ClassVar[Mapping[str, str]] = {
         "row": "The row's number in the file",
+        "respondent": "The respondent's id",
         "probability": "The report, from 0 to 1",
         "outcome": "The event happened",
         "brier_loss": "Squared error of the report (lower is better)",
@@ -117,6 +119,7 @@ def analyze_binary(
     cluster: str | None = None,
     se: str = "HC1",
     decision: str | None = None,
+    respondent: str | None = None,
     by: str | None = None,
     order: str | None = None,
     draw: str | None = None,
@@ -132,6 +135,7 @@ def analyze_binary(
     unless it is among the `missing` codes. `decision` is a formula (see `decision_regression`), in which
     `prob_report` is the report from 0 to 1. `by` names the arm, and `order` which of belief and decision came
     first. `draw`, `won` and `chance` default to `q_draw`, `won_bsr` and `win_prob` where those exist.
+    `respondent` names the ids for `answers`.
     """
     table, se = as_table(data), checked_errors(se)
     if scale not in range(1, MAX_SCALE + 1):
@@ -143,10 +147,15 @@ def analyze_binary(
         outcome = table.column(outcome, hint="Name the outcomes with --outcome, or add --no-outcome.")
     if outcome == report:
         raise InputError(f"--report and --outcome both name {quoted(report)}. Give each its own column.")
+    ids = table.column(respondent) if respondent else table.find("respondent")
     paid = PaymentColumns.find(table, draw, won, chance)
     usual = all(map(table.find, GUIDE_COLUMNS)) and decision is None
     formula = GUIDE_FORMULA.format(named if named.isidentifier() else f"`{named}`") if usual else decision
-    others = [*paid.names, *filter(None, [by, order]), *(formula_columns(table, formula) if formula else [])]
+    others = [
+        *paid.names,
+        *filter(None, [by, order, cluster]),
+        *(formula_columns(table, formula) if formula else []),
+    ]
     table, notes = apply_codes(table, missing, report, outcome, others, int(scale))
     reports, scale, doubts = read_reports(table, report, int(scale))
     notes = [*(Finding(note, warning=True) for note in table.notes), *notes, *doubts]
@@ -165,6 +174,7 @@ def analyze_binary(
     p, y = scored["probability"].to_numpy(), scored["outcome"].to_numpy()
     clusters = scored["cluster"].to_numpy() if cluster else None
     notes += _error_notes(table, scored, cluster, se)
+    notes += (note for column in filter(None, [by, order, cluster]) for note in coded_groups(table, column))
     progress(1, STEPS)
     described = spread(given["probability"].to_numpy(), scale)
     scores = accuracy(p, y, clusters) if len(p) else None
@@ -210,12 +220,12 @@ def analyze_binary(
         arms=arms,
         order=orders,
         simulated=is_simulated(table),
-        answers=_answers(given, payments),
+        answers=_answers(given, payments, table.texts(ids) if ids else None),
         notes=notes,
     )
 
 
-def _answers(given: pd.DataFrame, payments: PaymentCheck) -> pd.DataFrame:
+def _answers(given: pd.DataFrame, payments: PaymentCheck, ids: pd.Series | None) -> pd.DataFrame:
     answers = pd.DataFrame(
         {
             "probability": given["probability"],
@@ -223,6 +233,8 @@ def _answers(given: pd.DataFrame, payments: PaymentCheck) -> pd.DataFrame:
             "brier_loss": (given["probability"] - given["outcome"]) ** 2,
         }
     )
+    if ids is not None:
+        answers.insert(0, "respondent", ids)
     if payments.rule and payments.evidence != "wins":
         answers["payment_differs"] = given.index.isin(payments.mismatched_rows)
     return answers.rename_axis("row").reset_index()

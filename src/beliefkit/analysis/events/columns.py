@@ -5,11 +5,11 @@ import pandas as pd
 
 from beliefkit.analysis.columns import word, words
 from beliefkit.analysis.result import Finding
-from beliefkit.core.numbers import plain
+from beliefkit.core.numbers import SURVEY_CODES, plain
 from beliefkit.errors import InputError, count, listed, quoted
 from beliefkit.tables import Table, blank_codes
 from beliefkit.tables.cells import BLANKS, cell_text, number_or_none
-from beliefkit.tables.missing import SURVEY_CODES, Codes, holds_code, split_codes
+from beliefkit.tables.missing import Codes, holds_code, split_codes
 
 MAX_SCALE = 10_000
 FEWEST_FOR_RATING, FEWEST_CODES = 30, 5  # reports, before a pattern in them is worth a warning
@@ -162,6 +162,14 @@ def read_clusters(table: Table, column: str, needed: pd.Series) -> pd.Series:
             f"--where 'not missing(`{table.column(column)}`)'."
         )
     return pd.Series(pd.factorize(texts)[0], index=texts.index)
+
+
+def coded_groups(table: Table, column: str) -> list[Finding]:
+    """A warning for each group whose name is a code such as -99."""
+    codes = sorted(set(table.texts(column).unique()) & {f"-{code}" for code in SURVEY_CODES})
+    return [
+        Finding(f'{code} in "{column}" was taken as a group. {_offer_missing(code)}', True) for code in codes
+    ]
 
 
 def _offer_missing(code: str, column: str = "") -> str:

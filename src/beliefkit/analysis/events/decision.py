@@ -12,9 +12,9 @@ from beliefkit.analysis.events.columns import read_clusters
 from beliefkit.analysis.events.formula import Design, build_design, formula_words
 from beliefkit.analysis.events.regression import Term, checked_errors, regress
 from beliefkit.analysis.result import Finding, Result, p_value
+from beliefkit.core.numbers import SURVEY_CODES
 from beliefkit.errors import InputError, count, listed
 from beliefkit.tables import Table, as_table
-from beliefkit.tables.missing import SURVEY_CODES
 
 SMALL_CODES = (-1, -7, -8, -9)
 

@@ -96,7 +96,8 @@ def check_study_payments(
     totals = [
         {"status": status, "respondents": len(rows)}
         | {name: sum(rows[name].dropna(), Decimal(0)) if rows[name].notna().any() else None for name in MONEY}
-        for status, rows in payments.groupby("status")
+        # One person's overpayment settles no one else's claim.
+        for status, rows in payments.assign(owed=payments["owed"].clip(lower=Decimal(0))).groupby("status")
     ]
     played = lotteries.dropna(subset=["won", "win_chance"])
     rows = lotteries.merge(answers, on=["respondent", "question"], how="left")

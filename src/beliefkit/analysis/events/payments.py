@@ -156,8 +156,12 @@ def check_payments(records: pd.DataFrame, faces: int | None = None) -> PaymentCh
         close = [name for name in RULES if fit[name] > max(fit.values()) - DECISIVE]
         candidates = [name for name in close if wins[name].p > SURPRISING / 10]
     else:
-        fewest = min(rows.sum() for rows in wrong.values())
-        candidates = [name for name in RULES if wrong[name].sum() == fewest <= MOST_MISMATCHES * len(data)]
+        candidates = _closest(wrong, len(data))
+        if not candidates and (written := int((~np.isnan(recorded)).sum())):
+            # Too many wins were recorded wrongly to name the rule, but the chances beside them still can.
+            candidates = _closest(
+                {name: _wrong_chances(each, recorded) for name, each in chances.items()}, written
+            )
     verdicts = {TRUTHFUL[name] for name in candidates}
     best = candidates[0] if candidates else None
     rows = data.index[wrong[best]].tolist() if best else []
@@ -186,6 +190,12 @@ def check_payments(records: pd.DataFrame, faces: int | None = None) -> PaymentCh
         mismatched_rows=rows,
         notes=notes,
     )
+
+
+def _closest(wrong: dict[str, np.ndarray], rows: int) -> list[str]:
+    """The rules with the fewest mismatches, if those are few enough to be slips."""
+    fewest = min(each.sum() for each in wrong.values())
+    return [name for name, each in wrong.items() if each.sum() == fewest <= MOST_MISMATCHES * rows]
 
 
 def _wrong_wins(chances: Floats, draws: Floats, won: Floats, faces: int | None) -> np.ndarray:

@@ -10,6 +10,9 @@ from beliefkit.cli.common import (
     AllowOutside,
     AsJson,
     DatabaseUrl,
+    Encoding,
+    Missing,
+    Sheet,
     StudyPath,
     pairs,
     print_json,
@@ -45,9 +48,9 @@ def import_(
         list[str] | None,
         typer.Option(metavar="OLD=NEW", help="The study's name for a column, question or arm."),
     ] = None,
-    missing: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help="A code for no answer, such as -99.")
-    ] = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     platform: Annotated[
         str | None, typer.Option(help="The file's platform, if it is not recognised.")
     ] = None,
@@ -85,6 +88,8 @@ def import_(
         value=value,
         rename=pairs(rename, "q1=rain"),
         missing=tuple(missing or ()),
+        sheet=sheet,
+        encoding=encoding,
         partial=partial,
         prefix=prefix,
         date_order=date_order,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from beliefkit.cli.common import COLLECT, DatabaseUrl, StudyPath, say
+from beliefkit.cli.common import COLLECT, AsJson, DatabaseUrl, StudyPath, print_json, say
 from beliefkit.errors import InputError
 
 
@@ -13,7 +13,7 @@ def links(
     study: StudyPath,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The table to write: respondent and link.")],
     people: Annotated[Path | None, typer.Option("--from", metavar="FILE", help="A table of ids.")] = None,
-    column: Annotated[str, typer.Option(metavar="COL", help="The column that holds the ids.")] = "respondent",
+    respondent: Annotated[str, typer.Option(metavar="COL", help="The respondents' ids.")] = "respondent",
     count: Annotated[
         int | None, typer.Option("-n", min=1, max=1_000_000, help="Make this many ids instead: p0001, p0002…")
     ] = None,
@@ -21,6 +21,7 @@ def links(
         str, typer.Option(metavar="ADDRESS", help="Where respondents will reach the server.")
     ] = "http://127.0.0.1:8000",
     db: DatabaseUrl = None,
+    as_json: AsJson = False,
 ) -> None:
     """Write a personal link for each person on a list.
 
@@ -35,9 +36,14 @@ def links(
         raise InputError("give either a list of ids with --from FILE, or a number of links with -n.")
     if people and people.resolve() == out.resolve():
         raise InputError(f"--out {out} would replace your list. Give another name.")
-    ids = read_ids(people, column) if people else [f"p{number:04}" for number in range(1, (count or 0) + 1)]
+    ids = (
+        read_ids(people, respondent) if people else [f"p{number:04}" for number in range(1, (count or 0) + 1)]
+    )
     made = personal_links(study, ids, url=url, db=db)
     write_table(pd.DataFrame({"respondent": list(made), "link": list(made.values())}), out)
+    if as_json:
+        print_json({"file": out, "links": len(made)})
+        return
     say(
         f"Wrote {len(made):,} links to {out}, for the server at {url}. They work with this study's database only."
     )

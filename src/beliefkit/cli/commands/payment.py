@@ -10,6 +10,9 @@ from beliefkit.cli.common import (
     AllowOutside,
     AsJson,
     DatabaseUrl,
+    Encoding,
+    Missing,
+    Sheet,
     StudyPath,
     pairs,
     print_json,
@@ -34,6 +37,9 @@ def resolve(
     own_outcomes: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="A table of each respondent's own outcomes.")
     ] = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     allow_outside: AllowOutside = False,
     db: DatabaseUrl = None,
     as_json: AsJson = False,
@@ -44,17 +50,27 @@ def resolve(
     """
     from beliefkit.payments.resolve import resolve as record
 
+    table = None
+    if own_outcomes:
+        from beliefkit.tables import read_table
+
+        table = read_table(own_outcomes, expect=["respondent"], sheet=sheet, encoding=encoding)
+        for note in table.notes:
+            warn(note)
+    given = pairs(outcomes, "rain=yes")
     result = record(
-        study, pairs(outcomes, "rain=yes"), own_outcomes=own_outcomes, allow_outside=allow_outside, db=db
+        study, given, own_outcomes=table, missing=missing or (), allow_outside=allow_outside, db=db
     )
     if as_json:
         print_json(vars(result))
         return
-    for verb, lines in vars(result).items():
-        for line in lines:
+    for verb in ("recorded", "corrected", "unchanged"):
+        for line in getattr(result, verb):
             say(f"{verb.capitalize()}: {line}.")
+    for line in result.warnings:
+        warn(line)
     if result.corrected:
-        say("The draws stay as they were. `beliefkit pay` shows the difference from what was paid.")
+        say("No lottery is drawn again. `beliefkit pay` shows the difference from what was paid.")
 
 
 def pay(

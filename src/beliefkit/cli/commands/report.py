@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from beliefkit.cli.commands.analyze import shared
-from beliefkit.cli.commands.analyze.shared import option
-from beliefkit.cli.common import ANALYSE, AsJson, DatabaseUrl, StudyPath, progress
+from beliefkit.cli.common import ANALYSE, AsJson, DatabaseUrl, Missing, StudyPath, option, progress
 
 
 def report(
@@ -21,6 +20,7 @@ def report(
     where: Annotated[
         str | None, option("--where", "FILTER", "Keep only these respondents: \"status == 'finished'\".")
     ] = None,
+    missing: Missing = None,
     db: DatabaseUrl = None,
     out: shared.Out = None,
     files: shared.Files = None,
@@ -36,7 +36,14 @@ def report(
     output = shared.Output(out, files, figure_formats, as_json)
     with progress("Analysing") as advance:
         result = study_report(
-            study, db, decision=decision, se=se, cluster=cluster, where=where, progress=advance
+            study,
+            db,
+            decision=decision,
+            se=se,
+            cluster=cluster,
+            where=where,
+            missing=missing or (),
+            progress=advance,
         )
     output.deliver(result, result.to_dict)
 

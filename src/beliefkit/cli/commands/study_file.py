@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from beliefkit.cli.common import DESIGN, AsJson, StudyPath, print_json, say, warn
+from beliefkit.cli.common import DESIGN, AsJson, DatabaseUrl, StudyPath, print_json, say, warn
 from beliefkit.errors import count
 
 if TYPE_CHECKING:
@@ -32,18 +32,23 @@ def init(
         say(f"Wrote {file}. Edit it, then run:\n  beliefkit check {file}\n  beliefkit serve {file}")
 
 
-def check(study: StudyPath, as_json: AsJson = False) -> None:
+def check(study: StudyPath, db: DatabaseUrl = None, as_json: AsJson = False) -> None:
     """Find every mistake in a study file, audit its incentives, and show its cost.
+
+    If the study has respondents, it also checks that no edit alters their answers or payments.
 
     Example: beliefkit check harvest/study.toml
     """
     from dataclasses import asdict
 
     from beliefkit.payments.costs import cost_per_respondent
+    from beliefkit.store.studies import require_compatible_if_stored
     from beliefkit.study import StudyError, check_study
 
     found = check_study(study)
     good = None if found.errors else found.study
+    if good:
+        require_compatible_if_stored(good, db)
     cost = cost_per_respondent(good) if good and good.payment else None
     if as_json:
         problems = {name: [asdict(each) for each in getattr(found, name)] for name in ("errors", "warnings")}

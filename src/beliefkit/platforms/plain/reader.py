@@ -1,6 +1,7 @@
 """Read a plain table: one row per respondent or, with `--bin` and `--value`, one per bin."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from beliefkit.errors import InputError, listed, quoted, suggestion
 from beliefkit.fieldwork.submission import Reading
@@ -12,12 +13,10 @@ from beliefkit.study import Study
 from beliefkit.study.questions import Drawn, Scored
 from beliefkit.tables import Table
 
-_SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "mean", "average"}
-
 
 def read_plain(upload: Upload) -> Reading:
     """The submissions of a plain table."""
-    study, table, options = upload.study, upload.table, upload.options
+    study, table, options = upload.study, upload.table, _with_layout(upload)
     reading, columns = Reading("table", notes=list(table.notes)), PlainColumns(upload.study)
     names = column_names(table, columns, options)
     coded = ["respondent", *(name for name in columns.outcomes if not _has_categories(study, name))]
@@ -36,13 +35,13 @@ def read_plain(upload: Upload) -> Reading:
     by_hand = any(
         f"{question.id}_{name}" in present for question in columns.beliefs for name in LOTTERY_DRAWS
     )
+    if by_hand and study.payment and not study.payment.is_physical:
+        reading.notes.append(
+            "The file has columns of draws, so these decide its lotteries in place of digital draws."
+        )
     for number, row in rows:
         place = f"{table.name}, row {number}"
         try:
-            if row["respondent"].casefold().strip(": ") in _SUMMARY_ROWS:
-                raise InputError(
-                    f"{quoted(row['respondent'])} looks like a summary, not a respondent. Remove it."
-                )
             submission = columns.submission(row, place)
         except InputError as error:
             reading.faults.append(f"{place}: {error}")
@@ -51,6 +50,16 @@ def read_plain(upload: Upload) -> Reading:
         submission.follow_up, submission.partial, submission.by_hand = follow_up, options.partial, by_hand
         reading.submissions.append(submission)
     return reading
+
+
+def _with_layout(upload: Upload) -> ImportOptions:
+    """A table with a column `bin` and one of values is long, as in `analyze distribution`."""
+    table, options = upload.table, upload.options
+    value = table.find("value") or table.find("probability")
+    asked = {question.id.casefold() for question in upload.study.questions}
+    if options.bin or options.value or "bin" in asked or not (table.find("bin") and value):
+        return options
+    return replace(options, value=value)
 
 
 def _has_categories(study: Study, outcome_column: str) -> bool:

@@ -60,17 +60,19 @@ class PlainColumns:
             if columns[0] in row:
                 cells = [row[column] for column in columns]
                 submission.answers[question.id] = cells if isinstance(question, Drawn) else cells[0]
-                if isinstance(question, Consent) and cells[0] and not yes_or_no(cells[0]):
-                    submission.ending = "no consent"
+                with at(question.id):
+                    if isinstance(question, Consent) and cells[0] and not yes_or_no(cells[0]):
+                        submission.ending = "no consent"
             elif isinstance(question, Drawn) and question.id in row:
                 submission.answers[question.id] = cell_weights(
                     question, submission.covariates.pop(question.id)
                 )
         for id in self.checks:
             if row.get(f"{id}_passed"):
-                result = CheckResult(
-                    whole(row.get(f"{id}_attempts") or 1, 1, 100), yes_or_no(row[f"{id}_passed"])
-                )
+                with at(f"{id}_attempts or {id}_passed"):
+                    result = CheckResult(
+                        whole(row.get(f"{id}_attempts") or 1, 1, 100), yes_or_no(row[f"{id}_passed"])
+                    )
                 submission.checks[id] = result
                 check = self.study.question(id)
                 if isinstance(check, Check) and check.on_failure == "end" and not result.passed:

@@ -14,7 +14,7 @@ from beliefkit.platforms.by_hand import draws_of
 from beliefkit.platforms.xlsform.attachment import KEY, Attachment, is_usable_id
 from beliefkit.platforms.xlsform.tracks import ORDER, orders
 from beliefkit.study import Study
-from beliefkit.tables import Table, read_table
+from beliefkit.tables import Table, read_table, without_totals
 
 MOST_RESPONDENTS = 200_000
 
@@ -57,7 +57,7 @@ def roster_names(path: Path) -> dict[str, str]:
 
 
 def _read(path: Path) -> tuple[Table, str]:
-    table = read_table(path, expect=["respondent"])
+    table = without_totals(read_table(path, expect=["respondent"]))
     return table, table.column("respondent", hint='Name the column of ids "respondent".')
 
 

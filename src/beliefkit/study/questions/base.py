@@ -93,8 +93,8 @@ class Question(Section):
         """A stored value as one cell of a table. None if it needs a table of its own."""
         return value if isinstance(value, int | float | str) else None
 
-    def value_labels(self, words: Words) -> dict[int, str]:
-        """The codes of the question's column in Stata, with their meaning."""
+    def value_labels(self, words: Words) -> dict[Any, str]:
+        """What the cells of the question's column mean, where they stand for options."""
         return {}
 
     @property

@@ -129,7 +129,18 @@ class Distribution(Drawn, Belief):
         if self.categories:
             index = find_option(self.categories, given)
             return Outcome(index, self.bins.labels[index])
+        if self.unit == "%":
+            given = str(given).strip().removesuffix("%")
         return Outcome(self.bins.index(given, nearest=nearest), plain(exact(given)))
+
+    @property
+    def known_outcome(self) -> Outcome | None:
+        edges = self.bins.edges
+        if edges and isinstance(self.outcome, int | float) and edges[0] <= self.outcome <= edges[-1]:
+            return self._outcome(
+                self.outcome, nearest=True
+            )  # In the study file, a 99 is no code for "missing".
+        return super().known_outcome
 
     def outcome_number(self, outcome: Outcome) -> float | None:
         return None if self.categories or self.urn else float(outcome.text)

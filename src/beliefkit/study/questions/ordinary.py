@@ -39,11 +39,8 @@ class Choice(Question):
         given = entered if isinstance(entered, list) else str(entered).strip("; ").split(";")
         return [self.options[place].value for place in sorted({find_option(self.options, g) for g in given})]
 
-    def value_labels(self, words: Words) -> dict[int, str]:
-        values = [] if self.multiple else [option.value for option in self.options]
-        if all(value.isdecimal() and str(int(value)) == value and len(value) < 9 for value in values):
-            return {int(value): value for value in values}
-        return dict(enumerate(values, 1))
+    def value_labels(self, words: Words) -> dict[str, str]:
+        return {} if self.multiple else {option.value: words.text(option.label) for option in self.options}
 
     def cell(self, value: Any) -> str:
         return ";".join(value) if isinstance(value, list) else str(value)

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from beliefkit.cli.commands.analyze import shared
-from beliefkit.cli.commands.analyze.shared import option
-from beliefkit.cli.common import AsJson, progress
+from beliefkit.cli.common import AsJson, Encoding, Missing, Sheet, option, progress
 
 PAYMENTS = "Payment check"
 Column = str | None
@@ -26,6 +25,7 @@ def binary(
     decision: Annotated[
         str | None, option("--decision", "FORMULA", 'Such as "plant ~ belief_report + age + C(female)".')
     ] = None,
+    respondent: Annotated[Column, option("--respondent", "COL", "The ids to put in --answers.")] = None,
     by: Annotated[Column, option("--by", "COL", "Compare arms or other groups.")] = None,
     order: Annotated[Column, option("--order", "COL", "Which came first, belief or decision.")] = None,
     draw: Annotated[Column, option("--draw", "COL", "The lottery's draw. Default: q_draw.", PAYMENTS)] = None,
@@ -37,9 +37,9 @@ def binary(
         int | None, option("--faces", "N", "Draws are whole numbers from 1 to N.", PAYMENTS)
     ] = None,
     where: shared.Where = None,
-    missing: shared.Missing = None,
-    sheet: shared.Sheet = None,
-    encoding: shared.Encoding = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     out: shared.Out = None,
     answers: shared.Answers = None,
     files: shared.Files = None,
@@ -54,7 +54,9 @@ def binary(
     from beliefkit.reports.events import binary_report
 
     output = shared.Output(out, files, figure_formats, as_json)
-    table = shared.load(file, [report, outcome, *filter(None, [cluster, by, order])], where, sheet, encoding)
+    table = shared.load(
+        file, [report, outcome, *filter(None, [cluster, by, order])], where, missing or (), sheet, encoding
+    )
     with progress("Analysing") as advance:
         result = analyze_binary(
             table,
@@ -66,6 +68,7 @@ def binary(
             cluster=cluster,
             se=se,
             decision=decision,
+            respondent=respondent,
             by=by,
             order=order,
             draw=draw,

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from beliefkit.cli.commands.analyze import shared
-from beliefkit.cli.commands.analyze.shared import READING, option
-from beliefkit.cli.common import AsJson, progress
+from beliefkit.cli.common import READING, AsJson, Encoding, Missing, Sheet, option, progress
 from beliefkit.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -74,10 +73,10 @@ def distribution(
         option("--change", "BEFORE,AFTER", "Compare two questions within people. Repeatable.", OUTCOMES),
     ] = None,
     blank_as_zero: Annotated[bool, _switch("--blank-as-zero", "Read an empty bin as 0.", READING)] = False,
-    missing: shared.Missing = None,
+    missing: Missing = None,
     where: shared.Where = None,
-    sheet: shared.Sheet = None,
-    encoding: shared.Encoding = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     out: shared.Out = None,
     answers: shared.Answers = None,
     files: shared.Files = None,
@@ -94,7 +93,7 @@ def distribution(
     output = shared.Output(out, files, figure_formats, as_json)
     named = [part for entry in columns or [] for part in _names(entry.rpartition("=")[2].replace("..", ","))]
     expect = [*(named or [bin, value]), *filter(None, [respondent, question, by, outcome_column])]
-    table = shared.load(file, expect, where, sheet, encoding)
+    table = shared.load(file, expect, where, missing or (), sheet, encoding)
     limits = _numbers(tail_limits, "--tail-limits")
     with progress("Analysing"):
         result = analyze_distribution(

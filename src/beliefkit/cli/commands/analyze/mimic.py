@@ -7,7 +7,7 @@ import typer
 
 from beliefkit.cli.commands.analyze import shared
 from beliefkit.cli.commands.analyze.shared import OUTPUT
-from beliefkit.cli.common import AsJson, DatabaseUrl, progress
+from beliefkit.cli.common import AsJson, DatabaseUrl, Encoding, Sheet, progress
 
 _SOURCES = "The original app's oTree export, a study file, or the folder that `beliefkit data` wrote."
 _PAPER = "Show the paper's means beside yours. Default: if the screens are the paper's."
@@ -24,8 +24,8 @@ def mimic(
     ] = None,
     db: DatabaseUrl = None,
     where: shared.Where = None,
-    sheet: shared.Sheet = None,
-    encoding: shared.Encoding = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     out: shared.Out = None,
     answers: shared.Answers = None,
     files: shared.Files = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from beliefkit.cli.common import print_json, progress, say, warn
+from beliefkit.cli.common import READING, option, print_json, progress, say, warn
 from beliefkit.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,12 +15,7 @@ if TYPE_CHECKING:
     from beliefkit.reports.document import Report
     from beliefkit.tables import Table
 
-READING, OUTPUT = "Reading the file", "Output"
-
-
-def option(name: str, metavar: str, text: str, panel: str | None = None) -> object:
-    """An option that takes a value."""
-    return typer.Option(name, metavar=metavar, help=text, rich_help_panel=panel)
+OUTPUT = "Output"
 
 
 DataFile = Annotated[
@@ -28,16 +23,6 @@ DataFile = Annotated[
 ]
 Where = Annotated[
     str | None, option("--where", "FILTER", "Keep only these rows: \"age >= 18 and arm == 'a'\".", READING)
-]
-Missing = Annotated[
-    list[str] | None,
-    option(
-        "--missing", "CODE", "A code for no answer: -99, or COLUMN=-99 for one column. Repeatable.", READING
-    ),
-]
-Sheet = Annotated[str | None, option("--sheet", "NAME", "The sheet of a workbook.", READING)]
-Encoding = Annotated[
-    str | None, option("--encoding", "NAME", "The text encoding, if accents come out wrong.", READING)
 ]
 Errors = Annotated[str, option("--se", "HC1|HC2", "Robust errors as in Stata (HC1) or estimatr (HC2).")]
 Out = Annotated[Path | None, option("--out", "FILE.html", "Write the report as one HTML file.", OUTPUT)]
@@ -53,16 +38,20 @@ ALL_FORMATS = "svg,pdf,png"
 
 
 def load(
-    file: Path, expect: Sequence[str], where: str | None, sheet: str | None, encoding: str | None
+    file: Path,
+    expect: Sequence[str],
+    where: str | None,
+    missing: Sequence[str],
+    sheet: str | None,
+    encoding: str | None,
 ) -> "Table":
     """Read the user's file, showing progress, and keep the rows that meet the filter."""
-    from beliefkit.tables import filter_rows, read_table
-    from beliefkit.tables.filters import without_totals
+    from beliefkit.tables import filter_rows, read_table, without_totals
 
     with progress(f"Reading {file.name}".replace("[", r"\[")) as advance:
         table = read_table(file, expect=expect, sheet=sheet, encoding=encoding, progress=advance)
     table = without_totals(table)
-    return filter_rows(table, where) if where else table
+    return filter_rows(table, where, missing=missing) if where else table
 
 
 def source(file: Path, where: str | None) -> str:
