@@ -7,11 +7,16 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from environment import PYTHON, ROOT, install, run
 
 NPM_FOLDERS = [ROOT / "web", ROOT / "tests/platforms/xlsform/engine"]
+
+
+def has_chromium() -> bool:
+    return bool(os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium"))
 
 
 def missing_programs() -> dict[str, str]:
@@ -22,7 +27,7 @@ def missing_programs() -> dict[str, str]:
         ("a Java 17 JDK", "default-jdk-headless"): shutil.which("javac"),
         ("PostgreSQL", "postgresql"): any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         or shutil.which("initdb"),
-        ("Chromium", "chromium"): os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium"),
+        ("Chromium", "chromium"): has_chromium(),
         ("PHP", "php-cli"): shutil.which("php"),
         ("Twig for PHP", "php-twig"): Path("/usr/share/php/Twig").is_dir(),
         ("Poppler", "poppler-utils"): shutil.which("pdftotext"),
@@ -40,8 +45,7 @@ def install_programs() -> None:
         subprocess.call([*apt, "update"])
         subprocess.call([*apt, "install", "--no-install-recommends", *missing_programs().values()])
     missing = missing_programs()
-    if missing.pop("Chromium", None):
-        run(PYTHON, "-m", "playwright", "install", "chromium")
+    missing.pop("Chromium", None)  # Playwright can fetch its own.
     if missing:
         sys.exit(f"The tests need these, which could not be installed here: {', '.join(missing)}.")
 
@@ -53,12 +57,17 @@ def install_npm_packages() -> None:
             run(shutil.which("npm"), "ci", "--no-audit", "--no-fund", cwd=folder)
 
 
-install("[dev]")
-install_programs()
-install_npm_packages()
-if len(sys.argv) == 1:
-    run(PYTHON, "-m", "ruff", "check", ".")
-    run(PYTHON, "-m", "ruff", "format", "--check", ".")
-    run(PYTHON, "-m", "mypy")
-    run(shutil.which("npm"), "run", "--silent", "check", cwd=ROOT / "web")
+with ThreadPoolExecutor() as beside:
+    libraries = beside.submit(install, "[dev]")
+    install_programs()
+    install_npm_packages()
+    libraries.result()
+    if not has_chromium():
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+    if len(sys.argv) == 1:
+        types = beside.submit(run, PYTHON, "-m", "mypy")
+        run(PYTHON, "-m", "ruff", "check", ".")
+        run(PYTHON, "-m", "ruff", "format", "--check", ".")
+        run(shutil.which("npm"), "run", "--silent", "check", cwd=ROOT / "web")
+        types.result()
 run(PYTHON, "-m", "pytest", "-q", "--numprocesses", "auto", "--dist", "loadfile", *sys.argv[1:])

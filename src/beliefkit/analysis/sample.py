@@ -50,7 +50,7 @@ class Sample(Result):
         found = [Finding(text)]
         if self.checked:
             share = self.failed_check / self.checked
-            text = f"{self.failed_check:,} of {self.checked:,} ({percent(share)}) failed a comprehension check or a quiz."
+            text = f"{self.failed_check:,} of {self.checked:,} ({percent(share)}) failed a check or a quiz."
             found.append(Finding(text, warning=share > MANY))
         if self.attrition.p < ALPHA:
             text = (
