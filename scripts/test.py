@@ -70,4 +70,7 @@ with ThreadPoolExecutor() as beside:
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(shutil.which("npm"), "run", "--silent", "check", cwd=ROOT / "web")
         types.result()
-run(PYTHON, "-m", "pytest", "-q", "--numprocesses", "auto", "--dist", "loadfile", *sys.argv[1:])
+run(PYTHON, "-m", "compileall", "-q", "src")  # Once, rather than in every process that a test starts.
+workers = min((os.cpu_count() or 1) + 1, 8)  # One more than the cores, since browser tests often wait.
+spread = ["--numprocesses", workers, "--dist", "loadfile", "--no-loadscope-reorder"]
+run(PYTHON, "-m", "pytest", "-q", *spread, *sys.argv[1:])

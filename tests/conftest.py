@@ -19,6 +19,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no worker is left running one alone at the end."""
+    longest = ("tests/test_combinations", "tests/platforms/otree", "tests/server", "tests/test_")
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in longest])
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

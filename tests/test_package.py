@@ -42,7 +42,7 @@ def test_the_installed_package_runs_the_demo(source, tmp_path, monkeypatch):
         assets = re.findall(r'(?:src|href)="(/static/[^"]+)"', page.text)
         assert assets
         assert {server.http.get(asset).status_code for asset in assets} == {200}
-        assert "simulated" in server.http.get("/report", timeout=180).text
+        assert "Simulated respondents" in server.http.get("/report", timeout=180).text
 
 
 def canonical(requirement):
