@@ -110,6 +110,7 @@ def test_the_sample_for_bias_has_its_power_in_simulation():
         ("--difference 0.1 --sd 0", "above 0"),
         ("--difference 0.1 --power 80", "--power 80"),
         ("--difference 0.1 --icc 0.1", "--cluster-size"),
+        ("--difference 0.1 --cluster-size 20", "needs --icc"),
         ("--slope-difference 0.2 --sd 0.5", "cannot have"),
         ("--bias-difference 2", "out of range"),
         ("--difference 0.1 -n 5", "give a study"),
@@ -117,6 +118,21 @@ def test_the_sample_for_bias_has_its_power_in_simulation():
 )
 def test_a_plan_that_makes_no_sense_is_refused(cli, flags, message):
     assert message in cli("plan", *flags.split(), code=2).err
+
+
+@pytest.mark.parametrize(
+    ("questions", "flags", "missing"),
+    [
+        ((HARVEST,), "--difference 0.5", "--sd 2"),
+        ((RAIN, HARVEST), "--difference 0.5", "--sd 2"),
+        ((HARVEST,), "--slope-difference 0.3 --sd 0.2", "--mean 0.3"),
+        ((HARVEST,), "--bias-difference 0.1 --mean 0.3", "--sd 0.2"),
+    ],
+)
+def test_a_default_that_does_not_fit_the_study_is_asked_for(desk, questions, flags, missing):
+    study = desk(PAYMENT, *questions)
+    assert missing.split()[0] in study.run("plan", *flags.split(), code=2).err
+    assert "per group" in study.run("plan", *flags.split(), *missing.split()).out
 
 
 @pytest.mark.parametrize("flags", ["-n 0", "--overhead -1", "--win-chance 80", "--budget 0"])

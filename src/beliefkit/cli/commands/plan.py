@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from beliefkit.cli.common import DESIGN, AsJson, print_json, say
-from beliefkit.errors import InputError
+from beliefkit.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from beliefkit.payments.costs import Budget
@@ -47,16 +47,19 @@ def plan(
         str | None, _option(SAMPLE, "--bias-difference", "D", "A difference in mean report minus event rate.")
     ] = None,
     sd: Annotated[
-        str | None, _option(SAMPLE, "--sd", "SD", "The SD of beliefs within a group. Default: 0.25.")
+        str | None,
+        _option(SAMPLE, "--sd", "SD", "The SD of beliefs within a group. Default for probabilities: 0.25."),
     ] = None,
-    mean: Annotated[str, _option(SAMPLE, "--mean", "P", "For calibration: the mean report.")] = "0.5",
+    mean: Annotated[
+        str | None, _option(SAMPLE, "--mean", "P", "For calibration: the mean report. Default: 0.5.")
+    ] = None,
     events: Annotated[int, _option(SAMPLE, "--events", "N", "For calibration: events per respondent.")] = 1,
     power: Annotated[str, _option(SAMPLE, "--power", "P", "The chance of detecting the difference.")] = "0.8",
     alpha: Annotated[str, _option(SAMPLE, "--alpha", "P", "The level of the two-sided test.")] = "0.05",
     cluster_size: Annotated[
         int, _option(SAMPLE, "--cluster-size", "N", "Respondents per cluster that is assigned.")
     ] = 1,
-    icc: Annotated[str, _option(SAMPLE, "--icc", "R", "The correlation within a cluster.")] = "0",
+    icc: Annotated[str | None, _option(SAMPLE, "--icc", "R", "The correlation within a cluster.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Work out a budget, and the sample needed to detect a difference in mean belief or in calibration.
@@ -69,11 +72,17 @@ def plan(
     from beliefkit.study import load_study
 
     loaded = None if study is None else load_study(study)
+    if cluster_size > 1 and icc is None:
+        raise InputError("--cluster-size needs --icc, the correlation within a cluster, such as --icc 0.05.")
+    if loaded and difference is not None and sd is None:
+        _require_only_probabilities(loaded)
+    if loaded and (slope, bias) != (None, None) and None in (mean, sd):
+        _require_a_probability(loaded)
     design = sample_size.Design(
-        _share(power, "--power"), _share(alpha, "--alpha"), cluster_size, _share(icc, "--icc")
+        _share(power, "--power"), _share(alpha, "--alpha"), cluster_size, _share(icc or "0", "--icc")
     )
     spread = None if sd is None else _share(sd, "--sd")
-    reports = (_share(mean, "--mean"), sample_size.USUAL_SD if spread is None else spread, events)
+    reports = (_share(mean or "0.5", "--mean"), sample_size.USUAL_SD if spread is None else spread, events)
     samples = []
     if difference is not None:
         samples.append(sample_size.sample_for_means(_share(difference, "--difference"), spread, design))
@@ -114,6 +123,30 @@ def plan(
         print_json(result)
     else:
         say("\n\n".join(lines))
+
+
+def _require_only_probabilities(study: "Study") -> None:
+    """The default SD is a probability's, and says nothing of a mean in per cent or in bags."""
+    from beliefkit.study.questions import Distribution
+
+    if others := [page.id for page in study.questions if isinstance(page, Distribution)]:
+        raise InputError(
+            f"--difference needs --sd, since {quoted(others[0])} asks for a distribution. Give the SD of "
+            "respondents' means, in the unit of the difference, from a pilot or a similar survey. "
+            "For a probability, --sd 0.25 is usual."
+        )
+    _require_a_probability(study, "--sd, in the unit of the difference")
+
+
+def _require_a_probability(
+    study: "Study", flags: str = "--mean and --sd of the reported probabilities"
+) -> None:
+    from beliefkit.study.questions import Probability
+
+    if not any(isinstance(page, Probability) for page in study.questions):
+        raise InputError(
+            f"{study.path} has no binary or rate question, which the defaults are for. Give {flags}."
+        )
 
 
 def _number(text: str, flag: str) -> Fraction:
