@@ -159,6 +159,6 @@ def test_every_language_has_its_own_script(tablet):
     for name in [*names, "Arabic (ar)"]:
         form.start(name, rain_draw=1).improvise(**IDS, rain=5)
         totals[name] = next(screen.label for screen in form.screens if screen.name == "bk_total_text")
-        assert "300.00" in totals[name] and "{" not in form.said
+        assert "300.00" in totals[name].replace(",", ".") and "{" not in form.said
     assert len(set(totals.values())) == 7
     assert "Jumla" in totals["Swahili (sw)"]

@@ -148,7 +148,7 @@ def test_cash_is_rounded_once_half_up(tablet, currency, fee, prize, report, tota
     form = tablet(payment, RAINED + 'rule = "quadratic-cash"')
     form.start().walk(**IDS, rain=report, bk_lock=1)
     assert form.values["bk_total"] == total
-    assert total in form.said
+    assert total in form.said.replace(",", "")
 
 
 def test_all_questions_add_up_before_rounding(tablet):
@@ -186,3 +186,22 @@ def test_the_result_screen_tells_the_story(tablet):
         *("The numbers 0 to 60 win. The draw gave 61.", "**You do not win.**", "For taking part: KES 100.00"),
         *("", "Bonus: KES 0.00", "", "**Total: KES 100.00**"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "currency", "fee", "prize", "total"),
+    [
+        ("en", "UGX", "3000", "997000", "UGX 1,000,000"),
+        ("en", "UGX", "300", "500", "UGX 800"),
+        ("en", "USD", "0.05", "0.5", "$0.55"),
+        ("hi", "INR", "100.5", "123400", "₹1,23,500.50"),
+        ("fr", "EUR", "1000", "2.05", "1\u202f002,05 €"),
+    ],
+)
+def test_an_amount_that_the_form_works_out_is_written_like_the_others(
+    tablet, language, currency, fee, prize, total
+):
+    payment = f'[payment]\ncurrency = "{currency}"\nfee = {fee}\nprize = {prize}\ndraw = "cards"'
+    form = tablet(f'languages = ["{language}"]', payment, RAINED)
+    play(form, {"rain": 10, "rain_draw": 1})
+    assert f"{total}**" in form.said

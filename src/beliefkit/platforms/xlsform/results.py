@@ -1,9 +1,9 @@
 """The screens that show the result and record the money handed over."""
 
-import re
 from collections.abc import Mapping
 
 from beliefkit.platforms.by_hand import plays_a_member
+from beliefkit.platforms.xlsform.amounts import amount, as_typed
 from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final, result_names
 from beliefkit.platforms.xlsform.expressions import (
     all_of,
@@ -41,27 +41,28 @@ def show_result(game: Game, *, confirm: bool) -> str:
         with form.group(f"{id}_result", all_of(ready, filled(f"{id}_status"))):
             _question_result(game, id, arms)
 
+    bonus, total = amount(form, "bk_bonus"), amount(form, "bk_total")
+
     def money(words: Words) -> list[str]:
         fee = [words("field.fee", amount=words.money(payment.fee))] * bool(payment.fee)
-        bonus = words("field.bonus", amount=amount(words, "bk_bonus"))
-        return [*fee, bonus, bold(words("field.total", amount=amount(words, "bk_total")))]
+        return [
+            *fee,
+            words("field.bonus", amount=bonus(words)),
+            bold(words("field.total", amount=total(words))),
+        ]
 
     form.note("bk_total_text", money, hint=say("read_aloud"), relevant=ready)
     return ready
 
 
-def amount(words: Words, name: str) -> str:
-    """Stands for an amount that the form works out, with the currency where the language puts it."""
-    return re.sub(r"\d+(\D\d+)?", shown(name), words.money(0), count=1)
-
-
 def hand_over(form: Form, due: str, relevant: str) -> None:
     """Ask what was really handed over, which `import` enters in the ledger. `due` names a field."""
     relevant = all_of(relevant, f"number({ref(due)}) > 0")
+    owed = amount(form, due, "bk_owed")
     form.ask(
         "decimal",
         "bk_paid",
-        lambda words: [bold(words("field.hand_over", amount=amount(words, due))), words("field.paid")],
+        lambda words: [bold(words("field.hand_over", amount=owed(words))), words("field.paid")],
         hint=say("paid_hint"),
         relevant=relevant,
         constraint=". >= 0",
@@ -69,7 +70,7 @@ def hand_over(form: Form, due: str, relevant: str) -> None:
     )
     form.confirm(
         "bk_paid_differs",
-        lambda words: words("field.paid_differs", paid=amount(words, "bk_paid"), amount=amount(words, due)),
+        lambda words: words("field.paid_differs", paid=as_typed(words, "bk_paid"), amount=owed(words)),
         say("paid_differs_hint"),
         all_of(relevant, f"{ref('bk_paid')} > 0", f"{ref('bk_paid')} != number({ref(due)})"),
     )

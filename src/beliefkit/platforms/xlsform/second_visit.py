@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from beliefkit.platforms.by_hand import outcome_names, pays_later, waits_for_outcome
+from beliefkit.platforms.xlsform.amounts import amount
 from beliefkit.platforms.xlsform.beliefs import NO_REPORT, final
 from beliefkit.platforms.xlsform.draws import digital_draws
 from beliefkit.platforms.xlsform.expressions import (
@@ -24,7 +25,7 @@ from beliefkit.platforms.xlsform.form import Form, Say, bold, say, shown
 from beliefkit.platforms.xlsform.formulas import in_currency, minor_units
 from beliefkit.platforms.xlsform.lottery import Game, paid_by_id, play
 from beliefkit.platforms.xlsform.pages import codes
-from beliefkit.platforms.xlsform.results import amount, hand_over, show_report, show_result
+from beliefkit.platforms.xlsform.results import hand_over, show_report, show_result
 from beliefkit.study import Study
 from beliefkit.study.questions import Belief, Binary, Distribution
 from beliefkit.study.sections import Payment
@@ -133,9 +134,10 @@ def _pay(form: Form, payment: Payment, outcomes: dict[str, str]) -> None:
     left = first_of((f"{due} > 0", in_currency(due, payment.currency)), otherwise=0)
     form.calculate("bk_due", first_of((filled("bk_total"), left)))
     form.calculate("bk_paid_before", first_of((filled("bk_total"), in_currency(before, payment.currency))))
+    paid_before = amount(form, "bk_paid_before")
     form.note(
         "bk_paid_before_text",
-        lambda words: words("field.paid_before", amount=amount(words, "bk_paid_before")),
+        lambda words: words("field.paid_before", amount=paid_before(words)),
         hint=say("read_aloud"),
         relevant=all_of(result_shown, not_(f"{before} = 0")),
     )
