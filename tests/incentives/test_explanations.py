@@ -40,7 +40,7 @@ def test_each_disclosure_says_more_than_the_last():
         told(setting, RAIN) for setting in ('disclosure = "statement"', "", 'disclosure = "chances"')
     )
     assert all(TRUTH in text for text in (statement, description, chances))
-    assert "higher answer" not in statement
+    assert "high answer" not in statement
     assert "out of 100" not in statement
     assert re.search(
         "answer 7 out of 10. If it happens.*91 out of 100.*not happen.*51 out of 100", description
@@ -69,7 +69,7 @@ def test_no_one_is_told_that_truth_pays_best_when_it_does_not(keys):
     parts = ("accept_untruthful = true", 'disclosure = "statement"', question("q", "binary", keys))
     text, _ = told(*parts)
     assert "really believe" not in text
-    assert "a higher answer does better" in text
+    assert "a high answer is better" in text
     assert not any("best for your bonus" in item.text for item in quiz(*parts))
 
 
@@ -105,9 +105,80 @@ def test_a_question_says_when_and_from_where_it_is_resolved():
         study(question("q", "binary", "resolves_on = 2031-03-01", 'source = "the weather office"'))
     )
     assert question_notes(loaded, "", loaded.question("q"), loaded.words()) == [
-        "We will know the result on March 1, 2031.",
-        "The result will come from: the weather office",
+        "We will know the result on 1 March 2031.",
+        "The result will come from the weather office.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "date", "fee"),
+    [
+        ("en", "20 January 2027", "$100.00"),
+        ("en-GB", "20 January 2027", "US$100.00"),
+        ("en-US", "January 20, 2027", "$100.00"),
+    ],
+)
+def test_english_follows_the_country(language, date, fee):
+    dated = question("q", "binary", "resolves_on = 2027-01-20", 'source = "Acme Inc."')
+    loaded = parsed(f'languages = ["{language}"]\n' + study(dated, currency="USD"))
+    assert question_notes(loaded, "", loaded.question("q"), loaded.words()) == [
+        f"We will know the result on {date}.",
+        "The result will come from Acme Inc.",
+    ]
+    assert explain(loaded, "", loaded.words()).paragraphs[0].startswith(f"You get {fee} for finishing.")
+
+
+def test_a_rule_is_stated_for_all_checks_only_if_it_is_true_of_each():
+    lenient = question("lenient", "comprehension")
+    strict = question("strict", "comprehension", "attempts = 1", 'on_failure = "end"')
+    assert "pass" not in told(lenient, RAIN)[0]
+    assert (
+        "If you do not pass, the study ends and you are not paid. Number of tries: 1."
+        in told(strict, RAIN)[0]
+    )
+    text, _ = told(lenient, strict, RAIN)
+    assert "Number of tries" not in text
+    assert "If a check says so, you must pass it, or the study ends" in text
+    loaded = parsed(study(lenient, strict, RAIN))
+    assert [
+        question_notes(loaded, "", loaded.question(id), loaded.words()) for id in ("lenient", "strict")
+    ] == [
+        [],
+        ["If you do not pass this check, the study ends and you are not paid. Number of tries: 1."],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pay", "promise"),
+    [
+        (
+            "one",
+            "If we pick a question that you answered but cannot find out what happened, you get the whole",
+        ),
+        ("all", "you get its whole prize"),
+        ("average", "it counts as a chance of 100 out of 100"),
+    ],
+)
+def test_what_a_void_question_pays_follows_how_questions_are_paid(pay, promise):
+    text, _ = told(f'pay = "{pay}"', RAIN, HARVEST)
+    assert promise in text
+    assert ("counts as a chance of 0" in text) == (pay == "average")
+
+
+@pytest.mark.parametrize(
+    ("parts", "noted"),
+    [((RAIN, HARVEST), ["harvest"]), ((HARVEST,), []), (('disclosure = "statement"', RAIN, HARVEST), [])],
+)
+def test_where_dice_are_read_two_ways_each_question_of_the_second_says_so(parts, noted):
+    loaded = parsed(study('draw = "dice"', *parts))
+    notes = {page.id: " ".join(question_notes(loaded, "", page, loaded.words())) for page in loaded.questions}
+    assert [id for id, text in notes.items() if "dice as one number" in text] == noted
+    assert ("we will tell you which" in told('draw = "dice"', *parts)[0]) == bool(noted)
+
+
+def test_what_two_rules_share_is_said_once():
+    text, _ = told('draw = "dice"', RAIN, question("others", "rate", 'outcome = "3/10"'))
+    assert [text.count(part) for part in ("sure and wrong", "Suppose you answer 7", "Each die")] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])

@@ -91,7 +91,7 @@ def test_the_lasting_link_shows_what_is_pending_then_the_result_then_a_correctio
     serve, researcher, tmp_path
 ):
     person = serve(study_text(PAYMENT, RAIN + "resolves_on = 2031-03-01")).start().finish(rain=10)
-    assert "Bonus Not known yet" in person.text and "Rain? March 1, 2031" in person.text
+    assert "Bonus Not known yet" in person.text and "Rain? 1 March 2031" in person.text
     assert "did not win" not in person.text and receipt_of(person).status_code == 404
 
     researcher("resolve", "rain=yes")

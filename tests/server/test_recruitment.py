@@ -107,6 +107,8 @@ def test_a_panel_link_without_its_id_asks_for_it_and_a_refusal_frees_the_place(s
     assert server.turned_away(id="b") == "full"
     assert 'href="https://panel.example/OUT?who=_a1%2A%2A"' in person.answer("no").html
     assert "DONE" not in person.html
+    assert "Go back to the site that invited you" in person.text
+    assert "close this page" not in person.text and "Complete your submission" not in person.text
     server.start(id="b").finish(consent="yes", rain=1)
     assert server.turned_away(id="c") == "full"
     assert server.start(id="b").page is None

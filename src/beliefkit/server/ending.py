@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import Any
 from urllib.parse import quote
 
-from babel.dates import format_date
 from babel.numbers import format_percent
 
 from beliefkit.core.draws import commitment
@@ -23,6 +22,7 @@ from beliefkit.store.live import respondent_with_token
 from beliefkit.store.reading import common_outcomes
 from beliefkit.store.records import Respondent
 from beliefkit.study import Study
+from beliefkit.study.explanations.phrases import date_text
 from beliefkit.study.page_words import locale_of, outcome_name, question_name, way_back
 from beliefkit.study.questions import Belief, Distribution, Probability, Scored
 from beliefkit.study.wording import Words
@@ -98,11 +98,11 @@ def has_digital_draws(study: Study, respondent: Respondent) -> bool:
 
 def _waiting(progress: Progress, words: Words) -> list[tuple[str, str]]:
     """Every paid question without an outcome, with its date. Naming only the one drawn would give the draw away."""
-    respondent, locale = progress.respondent, locale_of(words.language)
+    respondent = progress.respondent
     return [
         (
             question_name(question, words),
-            format_date(question.resolves_on, "long", locale) if question.resolves_on else "",
+            date_text(words, question.resolves_on) if question.resolves_on else "",
         )
         for question in progress.study.paid_questions(respondent.arm, respondent.pages)
         if isinstance(question, Belief)

@@ -179,7 +179,7 @@ def test_a_reload_a_second_window_and_a_lost_connection_keep_the_drawing(server,
             assert weights(page) == [2, 4, 0]
     press_next(page)
     finish_timed(server, page)
-    assert "March 1, 2031" in page.locator("#payment").inner_text()
+    assert "1 March 2031" in page.locator("#payment").inner_text()
     assert page.locator("#sums dd").all_inner_texts() == ["$0.50", "Not known yet", "Not known yet"]
     person, edits = timed("reload")
     assert person.value("harvest") == [2, 8, 0]

@@ -51,7 +51,8 @@ export function showEnding(frame: Frame, run: Run, { code, url }: Exit, unsent: 
   if (code || url) {
     const inset = html("div", card, "inset completion");
     if (code) set(words("code", words("p", inset, say("completion_code")), code, "code"), { dir: "ltr" });
-    if (url) set(words("a", inset, say("return"), "button primary"), { href: url, rel: "noreferrer" });
+    const back = say(ending === "finished" ? "return" : "return_early");
+    if (url) set(words("a", inset, back, "button primary"), { href: url, rel: "noreferrer" });
   }
   const payment = run.arm.payment?.[run.spoken];
   if (payment && ending === "finished")

@@ -17,9 +17,9 @@ _ON_PAGES = """next language step preview preview_arm required answer_all number
     time_left time_limit time_nearly_up wait target your_copy accuracy worth attempt check_wrong item_right
     item_wrong right_answer failed_continue failed_unpaid read_again"""
 _AT_THE_END = """saving finished_title finished screened_out_title screened_out no_consent_title no_consent
-    completion_code return next_respondent payment_title unpaid_after_check fee bonus total pending pending_title
-    pending_text pending_draw picked averaged question your_answer not_answered on_result result win_chance earned
-    won lost"""
+    completion_code return return_early next_respondent payment_title unpaid_after_check fee bonus total pending
+    pending_title pending_text pending_draw picked averaged question your_answer not_answered on_result result
+    win_chance earned won lost"""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The draw in words: how a device is read, and throws of it to work through."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -38,6 +39,22 @@ def device_rules(question: Belief, payment: Payment, words: Words) -> list[str]:
     if isinstance(question, Distribution | Rate):
         rules.append(say(words, "dice_member" if isinstance(question, Rate) else "dice_edge"))
     return rules
+
+
+def reads_dice_two_ways(lotteries: Sequence[Belief], payment: Payment) -> bool:
+    """Whether some questions compare each die with the answer, while others read both as one number."""
+    return len({question.device(payment).reading for question in lotteries}) > 1
+
+
+def all_device_rules(lotteries: Sequence[Belief], payment: Payment, words: Words) -> list[str]:
+    """A paragraph for each way in which the device is read."""
+    by_reading: dict[str, list[str]] = {"two dice": []}
+    if reads_dice_two_ways(lotteries, payment):
+        by_reading["tens and units"] = [say(words, "dice_other")]
+    for question in lotteries:
+        rules = by_reading.setdefault(question.device(payment).reading, [])
+        rules += device_rules(question, payment, words)
+    return [" ".join(dict.fromkeys(rules)) for rules in by_reading.values() if rules]
 
 
 def throw(question: Belief, payment: Payment, words: Words, *, winning: bool, other: bool = False) -> Throw:

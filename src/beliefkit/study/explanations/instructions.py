@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from beliefkit.study.explanations.devices import device_rules, throw
+from beliefkit.study.explanations.devices import all_device_rules, throw
 from beliefkit.study.explanations.kinds import Kind, kind_of
 from beliefkit.study.explanations.phrases import chance_text, say
 from beliefkit.study.explanations.tables import PaymentTable, chance_table
@@ -70,49 +70,69 @@ def explain(
     kinds = [(question, kind_of(question, words, by_hand=by_hand)) for question in paid]
     lotteries = [question for question in paid if isinstance(question, Belief) and not question.is_cash]
 
-    paragraphs = [*fee, _offer(payment, paid, words, by_hand), truth_statement(paid, words)]
-    for question, kind in kinds:
-        if disclosure != "statement" or not isinstance(question, Belief):
-            paragraphs += [" ".join(kind.description), kind.formula * (disclosure == "chances")]
+    mode = "single" if len(paid) == 1 else "one" if by_hand and payment.pay == "average" else payment.pay
+
+    paragraphs = [" ".join([*fee, _offer(mode, paid, words)]), truth_statement(paid, words)]
+    paragraphs += _rules(
+        [kind for question, kind in kinds if disclosure != "statement" or not isinstance(question, Belief)],
+        with_formulas=disclosure == "chances",
+    )
+    draw = []
     if disclosure != "statement" and any(isinstance(question, Belief) for question in paid):
         key = "lottery" if len(lotteries) == len(paid) else "lottery_and_cash" if lotteries else "cash"
-        paragraphs.append(say(words, key))
+        draw.append(say(words, key))
     if lotteries:
-        paragraphs.append(say(words, f"draw_{payment.draw}"))
+        draw.append(say(words, f"draw_{payment.draw}"))
+    paragraphs.append(" ".join(draw))
     if payment.is_physical and disclosure != "statement":
-        paragraphs += [rule for question in lotteries for rule in device_rules(question, payment, words)]
-    paragraphs += [" ".join(_small_print(payment, paid, words)), *_check_terms(study, arm, words)]
+        paragraphs += all_device_rules(lotteries, payment, words)
+    paragraphs += [" ".join(_small_print(payment, mode, paid, words)), *_check_terms(study, arm, words)]
     paragraphs = list(dict.fromkeys(filter(None, paragraphs)))
     if disclosure == "statement":
         return Explanation(title, paragraphs)
 
-    # The first question of each rule stands for the others.
-    first = {(q.type, q.rule, kind.description[0]): (q, kind) for q, kind in reversed(kinds)}
+    # The first question of each rule stands for the others, and a rate against one member is an event.
+    first = {(q.rule, kind.family): (q, kind) for q, kind in reversed(kinds)}
     chosen = sorted(first.values(), key=lambda pair: paid.index(pair[0]))
     example = [_example(question, kind, words) for question, kind in chosen]
+    ending = []
     if lotteries and payment.is_physical:
-        played = throw(lotteries[0], payment, words, winning=True)
-        example.append(f"{played.story} {say(words, 'you_win' if played.won else 'you_lose')}")
+        # Of two ways to read the dice, the example shows the one that is explained first.
+        thrown = min(lotteries, key=lambda question: not question.plays_with_two_dice)
+        played = throw(thrown, payment, words, winning=True)
+        ending += [played.story, say(words, "you_win" if played.won else "you_lose")]
     if len({question.stake for question in lotteries}) == 1:
-        example.append(say(words, "example_prize", prize=words.money(lotteries[0].stake)))
+        ending.append(say(words, "example_prize", prize=words.money(lotteries[0].stake)))
+    example += [" ".join(ending)] * bool(ending)
     tables = [chance_table(question, words) for question in paid] if disclosure == "chances" else [None]
     table = tables[0] if all(each == tables[0] for each in tables) else None
     return Explanation(title, paragraphs, say(words, "example_title"), example, table)
 
 
-def _offer(payment: Payment, paid: list[Scored], words: Words, by_hand: bool) -> str:
-    mode = "single" if len(paid) == 1 else "one" if by_hand and payment.pay == "average" else payment.pay
+def _rules(kinds: list[Kind], *, with_formulas: bool) -> Iterator[str]:
+    """A paragraph for each rule. A sentence that rules share is said once."""
+    said: set[str] = set()
+    for kind in kinds:
+        yield " ".join(sentence for sentence in kind.description if sentence not in said)
+        yield kind.formula * with_formulas
+        said.update(kind.description)
+
+
+def _offer(mode: str, paid: list[Scored], words: Words) -> str:
     prize = say(words, "prize", prize=words.money(paid[0].stake))
     if len({question.stake for question in paid}) > 1:
         prize = say(words, "prize_varies")
     return f"{say(words, f'pay_{mode}', count=len(paid))} {prize}"
 
 
-def _small_print(payment: Payment, paid: list[Scored], words: Words) -> Iterator[str]:
+def _small_print(payment: Payment, mode: str, paid: list[Scored], words: Words) -> Iterator[str]:
     yield say(words, "skipped")
     beliefs = [question for question in paid if isinstance(question, Belief)]
     if beliefs:
-        yield say(words, f"void_{payment.if_void}")
+        by_mode = payment.if_void == "prize" and mode in ("one", "average")
+        yield say(words, f"void_prize_{mode}" if by_mode else f"void_{payment.if_void}")
+    if mode == "average":
+        yield say(words, "skipped_average")
     if any(question.known_outcome is None and not question.urn_balls for question in beliefs):
         yield say(words, "later")
 
@@ -120,9 +140,14 @@ def _small_print(payment: Payment, paid: list[Scored], words: Words) -> Iterator
 def _check_terms(study: "Study", arm: str, words: Words) -> Iterator[str]:
     from beliefkit.study.questions.quiz import Check  # The checks take their items from this package.
 
-    for page in study.pages(arm):
-        if isinstance(page, Check) and page.on_failure != "continue" and study.payment:
-            yield say(words, f"check_{page.on_failure}", attempts=page.attempts)
+    terms = {(page.on_failure, page.attempts) for page in study.pages(arm) if isinstance(page, Check)}
+    costly = sorted({on_failure for on_failure, _ in terms} - {"continue"})
+    if not (costly and study.payment):
+        return
+    if len(terms) == 1:
+        yield say(words, f"check_{costly[0]}", attempts=terms.pop()[1])
+    else:  # No one rule is true of all of them, so each check's own page gives its rule.
+        yield " ".join([say(words, "checks"), *(say(words, f"checks_{each}") for each in costly)])
 
 
 def _example(question: Scored, kind: Kind, words: Words) -> str:

@@ -33,6 +33,8 @@ DISTRIBUTION_FORMULAS = {"quadratic": "1/2 + p − S/2", "spherical": "p / √S"
 class Kind:
     """One question's rule in words. Its example's `cases` are conditions, each with the chance that it earns."""
 
+    family: str
+    """Questions of one family and rule share a worked example."""
     description: list[str]
     formula: str
     supposition: str
@@ -71,6 +73,7 @@ def _event(question: Probability, words: Words) -> Kind:
     yes, no = map(formula, EVENT_FORMULAS[question.rule])
     description = [say(words, "rule_member" if member else "rule_event")]
     return Kind(
+        family="event",
         description=description
         + [say(words, "rule_big_mistakes")] * pays_truth_best(question, words.currency),
         formula=say(words, "formula_event", yes=yes, no=no, scale=scale),
@@ -90,6 +93,7 @@ def _rate(question: Rate, words: Words) -> Kind:
 
     counts = (0, scale // 2, scale)
     return Kind(
+        family="rate",
         description=[say(words, "rule_rate")],
         formula=say(words, "formula_rate", formula=formula("1 − (p − x)²"), scale=scale),
         supposition=say(words, "example_answer", answer=out_of(words, report, scale)),
@@ -112,6 +116,7 @@ def _distribution(question: Distribution, words: Words) -> Kind:
     rests = {"table_near": 1} | ({"table_far": bins - 1} if ordered and bins > 2 else {})
     family = "ranked" if ordered else "distribution"
     return Kind(
+        family=family,
         description=[say(words, f"rule_{family}")],
         formula=say(words, f"formula_{family}", formula=formula(DISTRIBUTION_FORMULAS[question.rule])),
         supposition=say(words, "example_shares", count=bins, answer=out_of(words, report, total)),
@@ -123,6 +128,7 @@ def _distribution(question: Distribution, words: Words) -> Kind:
 
 def _mimic(words: Words) -> Kind:
     return Kind(
+        family="mimic",
         description=[say(words, "rule_mimic")],
         formula=say(words, "formula_mimic", formula=formula("1 − D")),
         supposition=say(words, "example_copy", answer=out_of(words, 80, 100)),

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from beliefkit.study.explanations.devices import reads_dice_two_ways
+from beliefkit.study.explanations.instructions import depth
 from beliefkit.study.explanations.phrases import date_text, say
 from beliefkit.study.questions.base import Question
 from beliefkit.study.questions.belief import Belief, Scored
@@ -17,12 +19,16 @@ if TYPE_CHECKING:
 
 
 def question_notes(study: "Study", arm: str, question: Question, words: Words) -> list[str]:
-    """Short sentences to show with a question. Pages that cannot be paid have none."""
+    """Short sentences to show with a question. Pages that cannot change the payment have none."""
+    from beliefkit.study.questions.quiz import Check  # The checks take their items from this package.
+
+    if isinstance(question, Check) and question.on_failure != "continue" and study.payment:
+        return [say(words, f"note_check_{question.on_failure}", attempts=question.attempts)]
     if not isinstance(question, Scored):
         return []
     notes = list(_stake(study, arm, question, words))
     if isinstance(question, Belief):
-        notes += _outcome(question, words)
+        notes += [*_dice(study, arm, question, words), *_outcome(question, words)]
     if isinstance(question, Distribution):
         notes += _bins(question, words)
     if isinstance(question, Rate) and question.about and question.is_paid and study.payment:
@@ -42,18 +48,26 @@ def _stake(study: "Study", arm: str, question: Scored, words: Words) -> Iterator
         )
 
 
+def _dice(study: "Study", arm: str, question: Belief, words: Words) -> Iterator[str]:
+    if study.payment is None or not question.is_paid or question.is_cash or question.plays_with_two_dice:
+        return
+    lotteries = [each for each in study.paid_questions(arm) if isinstance(each, Belief) and not each.is_cash]
+    if reads_dice_two_ways(lotteries, study.payment) and depth(study, arm) != "statement":
+        yield say(words, "note_one_number")
+
+
 def _outcome(question: Belief, words: Words) -> Iterator[str]:
     if question.urn_balls:
         counts = [balls for _, balls in question.urn_balls]
         pairs = zip(_outcome_names(question, words), counts, strict=True)
         balls = "; ".join(f"{name}: {count}" for name, count in pairs if count)
         yield say(words, "note_urn", total=sum(counts), balls=balls)
-    if question.own_outcome and question.is_paid:
+    if question.own_outcome and question.is_paid and not question.source:
         yield say(words, "note_own")
     if question.resolves_on:
         yield say(words, "note_date", date=date_text(words, question.resolves_on))
     if question.source:
-        yield say(words, "note_source", source=words.text(question.source))
+        yield say(words, "note_source", source=words.text(question.source).rstrip(" .।"))
 
 
 def _outcome_names(question: Belief, words: Words) -> list[str]:

@@ -11,6 +11,8 @@ from beliefkit.study.wording import Words
 if TYPE_CHECKING:
     from babel import Locale
 
+_WORLD_ENGLISH = "en_001"
+
 
 def say(words: Words, key: str, /, **values: object) -> str:
     """One of this area's strings."""
@@ -32,10 +34,11 @@ def chance_text(words: Words, chance: Fraction) -> str:
 
 
 def date_text(words: Words, day: date) -> str:
-    """A date with its month in words, which no country misreads."""
+    """A date with its month in words, which no country misreads. English puts the day first, except in "en-US"."""
     from babel.dates import format_date
 
-    return format_date(day, "long", locale=_locale(words.language))
+    locale = _locale(words.language)
+    return format_date(day, "long", locale=_WORLD_ENGLISH if str(locale) == "en" else locale)
 
 
 def formula(text: str) -> str:

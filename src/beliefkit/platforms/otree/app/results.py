@@ -30,6 +30,7 @@ def ending(player: Player) -> Json:
         "goes_on": goes_on,
         "code": "" if goes_on else way_out["code"],
         "return_url": "" if goes_on else way_out["url"].replace("{id}", quote(label, safe="")),
+        "return_text": shared["words"]["return" if player.status == "finished" else "return_early"],
         "label": label,
         "payment": settlement and _Statement(player).payment(settlement),
     }
