@@ -1,5 +1,6 @@
 """The same person twice: in one file, or under another spelling of their id. They would be paid twice."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +11,8 @@ from beliefkit.errors import InputError, listed
 from beliefkit.fieldwork.submission import Submission
 from beliefkit.store.reading import all_labels, form_owners
 
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+"""Other form ids, such as a row's number, can repeat between files."""
 _MEND = (
     "A spreadsheet drops leading zeros, so import the file as it was downloaded. "
     "If this is someone else, give them a clearly different id."
@@ -26,7 +29,7 @@ class Doubles:
 
     def refuse(self, submission: Submission) -> None:
         label = submission.respondent
-        if (owner := self._owners.get(submission.id, label)) != label:
+        if _UUID.search(submission.id) and (owner := self._owners.get(submission.id, label)) != label:
             raise InputError(f'this form is stored under the id "{owner}". {_MEND}')
         if label not in self._stored and (twin := self._absent.get(_loosely(label))):
             raise InputError(f'"{twin}" is stored, and seems to be the same person. {_MEND}')

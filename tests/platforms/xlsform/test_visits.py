@@ -242,3 +242,10 @@ def test_random_studies_pay_in_the_form_what_import_recomputes(desk, seed):
     assert [(rows[id]["total"], rows[id]["owed"]) for id in ids] == [
         (each["bk_total"], "0.00") for each in submissions
     ]
+
+
+def test_a_form_whose_id_was_edited_is_not_a_second_respondent(desk):
+    office = desk(PAYMENT, RAIN)
+    visit(office, "odk", [{"respondent": "HH-1", "rain": 7}])
+    edited = (office.folder / "first/submissions.csv").read_text(encoding="utf-8").replace("HH-1", "HH1")
+    assert 'stored under the id "HH-1"' in office.load(edited, code=2).err
