@@ -63,6 +63,26 @@ def test_pairs_follow_the_order_of_the_categories_and_are_adjusted_together():
     assert table["p_holm"].tolist() == pytest.approx(multipletests(table["p"], method="holm")[1])
 
 
+@pytest.mark.parametrize(
+    ("names", "pairs"),
+    [
+        (["a", "b", "c"], [("b", "a"), ("c", "a"), ("c", "b")]),
+        (["a", "Control", "c"], [("a", "Control"), ("c", "a"), ("c", "Control")]),
+    ],
+)
+def test_effects_are_measured_against_the_control_or_else_the_first_group(names, pairs):
+    samples = dict(zip(names, [FIRST[:14], FIRST[14:], SECOND], strict=True))
+    groups = [name for name, sample in samples.items() for _ in sample]
+    table = comparisons.as_effects(comparisons.compare_groups([*FIRST, *SECOND], groups))
+    assert list(zip(table["first"], table["second"], strict=True)) == pairs
+    for row in table.itertuples():
+        first, second = samples[row.first], samples[row.second]
+        test = stats.ttest_ind(first, second, equal_var=False)
+        assert (row.n_first, row.n_second) == (len(first), len(second))
+        assert (row.t, row.low, row.high) == pytest.approx((test.statistic, *test.confidence_interval()))
+        assert row.difference == pytest.approx((row.low + row.high) / 2) and row.d * row.t > 0
+
+
 def test_omnibus_tests_match_values_worked_out_on_paper():
     anova = comparisons.anova([1, 2, 3, 4, 5, 3, 4, 5, 6, 7], ["a"] * 5 + ["b"] * 5)
     assert (anova.statistic, anova.df, anova.df_within) == pytest.approx((4, 1, 8))

@@ -103,7 +103,7 @@ def test_an_information_treatment_ends_in_a_figure_of_its_effect(desk):
     change = means[1] - means[0]
     low, high = stats.ttest_ind(change[told], change[~told], equal_var=False).confidence_interval()
     effect = report.tables["prior-to-posterior-effect"].frame.iloc[0]
-    assert effect[["Measure", "Group"]].tolist() == ["Mean", "told"]
+    assert effect[["Measure", "Groups"]].tolist() == ["Mean", "told − control"]
     assert effect[["Effect", "95% low", "95% high"]].tolist() == pytest.approx(
         [change[told].mean(), low, high], abs=1e-5
     )
@@ -151,7 +151,7 @@ def test_order_effects_are_found_where_belief_and_decision_were_shuffled(desk):
     study.load("\n".join(["respondent,arm,rain,plant", *rows]))
     tests = study.run("report", "--json").json["events"]["order"]["rain"]["tests"]
     report = next(test for test in tests if test["measure"] == "Mean report")
-    assert (report["first"], report["difference"]) == ("plant first", pytest.approx(0.5))
+    assert (report["first"], report["difference"]) == ("rain first", pytest.approx(-0.5))
     assert "Mean plant" in {test["measure"] for test in tests}
 
 

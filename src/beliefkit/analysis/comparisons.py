@@ -1,6 +1,7 @@
 """Means with their intervals, and tests between groups. Where a test cannot be trusted, there is none."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from itertools import combinations
 
@@ -12,6 +13,7 @@ from scipy import stats
 SMALLEST_GROUP = 5  # Below this, a t test rests wholly on a normality that nobody can check.
 MOST_COMPARED = 12  # Twelve groups make 66 pairs.
 ALPHA = 0.05
+CONTROLS = ("control", "placebo", "baseline", "untreated")
 TOO_FEW = f"no test: fewer than {SMALLEST_GROUP} in a group"
 NO_VARIATION = "no test: the values do not vary"
 
@@ -135,6 +137,26 @@ def compare_groups(values: ArrayLike, groups: ArrayLike) -> pd.DataFrame:
     columns = ["first", "second", "n_first", "n_second", *(field.name for field in fields(Difference))]
     table = pd.DataFrame(rows, columns=columns)
     return table.assign(p_holm=holm(table["p"]))
+
+
+def reference_group(names: Iterable[str]) -> str:
+    """The group that effects are measured against: the one named as a control, or else the first."""
+    return min(names, key=lambda name: name.casefold() not in CONTROLS, default="")
+
+
+def as_effects(pairs: pd.DataFrame) -> pd.DataFrame:
+    """The tests of `compare_groups`, turned to read as effects: a group minus the reference group.
+
+    Of two other groups, the later comes `first`. `difference` is still `first` minus `second`.
+    """
+    if pairs.empty:
+        return pairs
+    opposite = {"first": "second", "n_first": "n_second", "low": "high"}
+    turned = pairs.rename(columns=opposite | {new: old for old, new in opposite.items()})
+    signed = ["difference", "low", "high", "t", "d"]
+    turned[signed] = 0 - turned[signed]  # Negating 0 would give -0.
+    reference = reference_group([*pairs["first"], *pairs["second"]])
+    return pairs.where(pairs["second"] == reference, turned[pairs.columns], axis="index")
 
 
 def anova(values: ArrayLike, groups: ArrayLike) -> Omnibus:

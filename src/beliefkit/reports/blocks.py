@@ -3,13 +3,13 @@
 import io
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from beliefkit.analysis.result import figure, percent
-from beliefkit.reports.style import AMBER, HALF, house_style
+from beliefkit.reports.style import AMBER, HALF, PHONE_WIDTH, house_style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -36,15 +36,25 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationD
 class Figure:
     """A figure. `draw` gets an empty matplotlib figure, and is called only when a picture is needed.
 
-    `name` is the stem of its file. `size` is in inches: `style.HALF` figures stand two to a row, and wider
-    ones scroll sideways on a phone.
+    `name` is the stem of its file. `size` is in inches: `style.HALF` figures stand two to a row. Wider
+    ones are drawn again for a phone, `stacked_height` high if their panels then stand one above another.
     """
 
     name: str
     caption: str
     draw: Callable[["Canvas"], object]
     size: tuple[float, float] = HALF
+    stacked_height: float | None = None
     simulated: bool = False
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the figure takes a row to itself."""
+        return self.size[0] > HALF[0] * 1.2
+
+    def for_phone(self) -> "Figure":
+        """The figure at a phone's width."""
+        return replace(self, size=(PHONE_WIDTH, self.stacked_height or self.size[1]))
 
     def canvas(self) -> "Canvas":
         """The drawn matplotlib figure, to change or save as you like."""

@@ -16,7 +16,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from beliefkit.analysis.result import Finding, Progress, no_progress
 from beliefkit.errors import InputError, quoted, suggestion
 from beliefkit.reports.blocks import Block, Figure, Table, slug
-from beliefkit.reports.style import HALF
 from beliefkit.tables import write_table
 from beliefkit.version import __version__
 
@@ -89,7 +88,8 @@ class Report:
         """The report as one page with no scripts and no outside files."""
         figures, pictures = self.figures.values(), {}
         for done, figure in enumerate(figures, 1):
-            pictures[id(figure)] = base64.b64encode(figure.picture()).decode()
+            drawn = [figure, figure.for_phone()] if figure.is_wide else [figure]
+            pictures[id(figure)] = list(map(_embedded, drawn))
             progress(done, len(figures))
         pages = Environment(
             loader=PackageLoader("beliefkit.reports"),
@@ -101,10 +101,9 @@ class Report:
         return pages.get_template("report.html").render(
             report=self,
             runs=lambda section: groupby(section.blocks, lambda block: type(block).__name__),
-            picture=lambda figure: pictures[id(figure)],
+            pictures=lambda figure: pictures[id(figure)],
             figure_numbers=count(1),
             table_numbers=count(1),
-            half_width=HALF[0],
             shown_rows=SHOWN_ROWS,
             methods=list(dict.fromkeys(text for section in self.sections for text in section.methods)),
             versions={"beliefkit": __version__, "Python": platform.python_version()}
@@ -168,6 +167,12 @@ class Report:
     def _repr_html_(self) -> str:
         size = "width:100%;height:720px;border:0"
         return f'<iframe title="{escape(self.title)}" style="{size}" srcdoc="{escape(self.html())}"></iframe>'
+
+
+def _embedded(figure: Figure) -> dict[str, object]:
+    width, height = (round(96 * inches) for inches in figure.size)
+    address = f"data:image/svg+xml;base64,{base64.b64encode(figure.picture()).decode()}"
+    return {"width": width, "height": height, "address": address}
 
 
 def _as_simulated(block: Block) -> Block:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from beliefkit.analysis.field_checks import SHARES, FieldChecks
 from beliefkit.reports.document import Block, Figure, Section
-from beliefkit.reports.panels import short
+from beliefkit.reports.panels import row_of, short
 from beliefkit.reports.style import AMBER, TEAL, WIDE
 from beliefkit.reports.tables import LONG_TABLE, filled, result_table
 
@@ -67,11 +67,12 @@ def _blocks(by: str, rows: pd.DataFrame) -> list[Block]:
         return [table]
     size = (WIDE[0], 1.1 + 0.24 * len(rows))
     caption = f"Each {by}'s shares, in percent. Those that are flagged are amber and hatched."
-    return [Figure(f"field-{by}", caption, partial(_draw, rows[by], measures, rows["flags"]), size), table]
+    draw, stacked = partial(_draw, rows[by], measures, rows["flags"]), (size[1] - 0.4) * len(measures.columns)
+    return [Figure(f"field-{by}", caption, draw, size, stacked), table]
 
 
 def _draw(names: pd.Series, measures: pd.DataFrame, flags: pd.Series, canvas: "Canvas") -> None:
-    panels = canvas.subplots(1, len(measures.columns), sharey=True, squeeze=False)[0]
+    panels = row_of(canvas, len(measures.columns))
     for axes, (check, shares) in zip(panels, measures.items(), strict=True):
         flagged, reach = flags.str.contains(check), max(25, 110 * shares.abs().max())
         colours, hatches = flagged.map({True: AMBER, False: TEAL}), flagged.map({True: "///", False: ""})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from beliefkit.reports.style import COLOURS, HALF, WIDE
+from beliefkit.reports.style import COLOURS, HALF, PHONE_WIDTH, WIDE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +33,7 @@ def grid_size(panels: int) -> tuple[float, float]:
 
 def grid(canvas: "Canvas", panels: int) -> list["Axes"]:
     """Small multiples on one vertical scale."""
-    across = _across(panels)
+    across = 1 if on_phone(canvas) else _across(panels)
     canvas.set_layout_engine("constrained", wspace=0.04, hspace=0.08)
     axes = list(canvas.subplots(math.ceil(panels / across), across, sharey=True, squeeze=False).flat)
     for spare in axes[panels:]:
@@ -41,9 +41,29 @@ def grid(canvas: "Canvas", panels: int) -> list["Axes"]:
     return axes[:panels]
 
 
-def legend_below(canvas: "Canvas", axes: "Axes") -> None:
-    """One legend for the whole figure, from the labels of one panel."""
-    handles, labels = axes.get_legend_handles_labels()
+def on_phone(canvas: "Canvas") -> bool:
+    """Whether a wide figure is being drawn for a phone."""
+    return canvas.get_figwidth() <= PHONE_WIDTH
+
+
+def row_of(canvas: "Canvas", panels: int, *, sharex: bool = False) -> list["Axes"]:
+    """Panels side by side on one vertical scale, or stacked on a phone."""
+    shape = (panels, 1) if on_phone(canvas) else (1, panels)
+    canvas.set_layout_engine("constrained", wspace=0.06, hspace=0.08)
+    row = list(canvas.subplots(*shape, sharex=sharex, sharey=True, squeeze=False).flat)
+    for axes in row:
+        axes.tick_params(labelbottom=True)
+    return row
+
+
+def legend_below(canvas: "Canvas", *panels: "Axes") -> None:
+    """One legend for the whole figure, with each label of these panels once."""
+    found = {
+        label: handle
+        for axes in panels
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    handles, labels = list(found.values()), list(found)
     room = 12 * canvas.get_figwidth()  # in characters
     across = max(1, int(room // (max(map(len, labels), default=0) + 5)))
     canvas.legend(handles, labels, loc="outside lower center", ncols=across)

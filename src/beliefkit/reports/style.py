@@ -17,6 +17,7 @@ DASHES = ("-", "--", "-.", ":")
 MARKERS = ("o", "s", "^", "D")
 # Inches. A half-width figure's text is still readable on a phone.
 HALF, WIDE = (4.6, 3.4), (9.4, 3.6)
+PHONE_WIDTH = 3.7  # Wide figures are drawn again at this width, with their panels stacked.
 
 _FONTS = ("Helvetica", "Arial", "Liberation Sans", "DejaVu Sans")
 _OTHER_SCRIPTS = ("Noto Sans Devanagari", "Noto Sans Arabic", "Nirmala UI", "Arial Unicode MS")

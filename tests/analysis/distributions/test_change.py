@@ -29,7 +29,8 @@ def test_change_pairs_people_by_id_and_compares_the_arms():
     told = change.groups.query("measure == 'mean' and group == 'told'").iloc[0]
     assert told["p"] == pytest.approx(stats.ttest_1samp(shift[1::2], 0).pvalue)
     between = change.comparisons.query("measure == 'mean'").iloc[0]
-    assert between["t"] == pytest.approx(stats.ttest_ind(shift[::2], shift[1::2], equal_var=False).statistic)
+    assert (between["first"], between["second"]) == ("told", "control")
+    assert between["t"] == pytest.approx(stats.ttest_ind(shift[1::2], shift[::2], equal_var=False).statistic)
 
 
 def test_the_findings_say_which_arm_moved_more():

@@ -128,15 +128,14 @@ def test_copying_rows_within_a_cluster_does_not_narrow_any_interval():
 def test_arms_are_compared_by_welchs_test_whatever_their_letter_case():
     data = guide_data().query("arm != 'beans'")
     data["belief_report"] = (data["belief_report"] + 3 * (data["arm"] == "wheel")).clip(upper=10)
-    expected = stats.ttest_ind(
-        *(part / 10 for _, part in data.groupby("arm")["belief_report"]), equal_var=False
-    )
+    earlier, later = (part / 10 for _, part in data.groupby("arm")["belief_report"])
+    expected = stats.ttest_ind(later, earlier, equal_var=False)
     data.loc[data.index[:5], "arm"] = data["arm"].str.upper()
     arms = analyze_binary(data, by="arm").arms
     assert arms.tests.loc[0, ["t", "p", "p_holm"]].tolist() == pytest.approx(
         [expected.statistic, expected.pvalue, 3 * expected.pvalue]
     )
-    assert 'lower in "control" than in "wheel"' in arms.findings()[0].text
+    assert 'higher in "wheel" than in "control"' in arms.findings()[0].text
 
 
 def test_arms_use_the_clusters_when_there_are_some():

@@ -144,3 +144,11 @@ def test_a_drawing_is_replayed_as_it_is_made_with_its_anchors(server, signed_in,
     person.edit([0, 0, 0, 1], id="odd", ms=10**7, state=states[0])
     refresh_until(page, lambda: "Edit 3 of 3" in caption.inner_text())
     assert page.locator("#input").evaluate("input => input.value") == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("width", [320, 360, 1100])
+def test_a_distribution_has_one_set_of_edges_and_an_axis_title_at_any_width(signed_in, width):
+    page = signed_in("/beliefs", viewport={"width": width, "height": 700})
+    chart = page.locator("#question-harvest .chart").first
+    assert chart.locator(".ticks text:visible").all_text_contents() == ["0", "5", "10", "15", "20"]
+    expect(chart.locator(".axis-title")).to_have_text("Possible outcome")

@@ -5,7 +5,14 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from beliefkit.analysis.comparisons import compare_groups, estimate, one_sample, welch
+from beliefkit.analysis.comparisons import (
+    as_effects,
+    compare_groups,
+    estimate,
+    one_sample,
+    reference_group,
+    welch,
+)
 from beliefkit.analysis.distributions.answers import ANSWERED, Answers
 from beliefkit.analysis.distributions.pools import pool
 from beliefkit.analysis.distributions.scoring import adjust_within
@@ -15,7 +22,6 @@ from beliefkit.core.bins import Bins
 from beliefkit.errors import InputError, quoted
 
 MEASURES = ("mean", "sd", "fit_mean", "fit_iqr", "entropy")
-CONTROLS = ("control", "placebo", "baseline", "untreated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +88,7 @@ def compare_questions(first: Answers, second: Answers, earlier: pd.DataFrame, la
     people = pd.DataFrame({"respondent": first.respondents[one], "group": groups, **shift})
     people = people.join(before.filter(["mean"]).add_suffix("_before"))
     people["moved"] = np.abs(end - start).sum(axis=1) / 2
-    reference = min(members, key=lambda name: name.casefold() not in CONTROLS, default="")
+    reference = reference_group(members)
     effects = pd.DataFrame(
         {"measure": measure, "group": name, **asdict(welch(values[rows], values[members[reference]]))}
         for measure, values in shift.items()
@@ -98,7 +104,9 @@ def compare_questions(first: Answers, second: Answers, earlier: pd.DataFrame, la
         groups=adjust_within(table, "measure") if len(table) else table,
         reference=reference,
         effects=effects.rename(columns={"difference": "effect"}),
-        comparisons=stack("measure", ((name, compare_groups(shift[name], groups)) for name in measures)),
+        comparisons=stack(
+            "measure", ((name, as_effects(compare_groups(shift[name], groups))) for name in measures)
+        ),
         pools=stack("question", pools),
     )
 

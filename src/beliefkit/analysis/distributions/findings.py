@@ -90,8 +90,8 @@ def _gaps(comparisons: pd.DataFrame, measure: str, name: str, digits: int) -> st
     if not len(clear):
         return f" The groups do not clearly differ in {name}."
     top = clear.loc[clear["difference"].abs().idxmax()]
-    higher, lower = (top["first"], top["second"])[:: 1 if top["difference"] > 0 else -1]
-    gap = f"{quoted(higher)} is {figure(abs(top['difference']), digits)} above {quoted(lower)}"
+    side = "above" if top["difference"] > 0 else "below"
+    gap = f"{quoted(top['first'])} is {figure(abs(top['difference']), digits)} {side} {quoted(top['second'])}"
     if len(pairs) == 1:
         return f" The groups differ in {name}: {gap} ({p_value(top['p'])})."
     return (

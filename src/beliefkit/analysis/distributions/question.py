@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from beliefkit.analysis.comparisons import compare_groups, estimate
+from beliefkit.analysis.comparisons import as_effects, compare_groups, estimate
 from beliefkit.analysis.distributions import scoring
 from beliefkit.analysis.distributions.answers import (
     ANSWERED,
@@ -107,7 +107,7 @@ def summarise_question(
         pools=by_group(np.ones(len(kept), bool), lambda index: pool(kept.probabilities[index], bins)),
         scores=scoring.adjust_within(scores, "score") if len(scores) else scores,
         comparisons=stack(
-            "measure", ((name, compare_groups(measures[name], kept.groups)) for name in compared)
+            "measure", ((name, as_effects(compare_groups(measures[name], kept.groups))) for name in compared)
         ),
         pit=by_group(known & given.ordered, lambda index: scoring.pit_histogram(measures.iloc[index])),
         coverage=by_group(known & given.ordered, lambda index: scoring.coverage(measures.iloc[index])),

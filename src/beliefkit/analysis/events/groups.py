@@ -10,6 +10,7 @@ from beliefkit.analysis.comparisons import (
     ALPHA,
     MOST_COMPARED,
     SMALLEST_GROUP,
+    as_effects,
     compare_groups,
     estimate,
     holm,
@@ -84,7 +85,7 @@ def compare(
         for name, part in values.dropna().groupby(groups, observed=True):
             mean = estimate(part, None if clusters is None else clusters[part.index])
             means.append({"measure": measure, "group": str(name), **asdict(mean)})
-        pairs = compare_groups(values, groups).drop(columns="p_holm")
+        pairs = as_effects(compare_groups(values, groups)).drop(columns="p_holm")
         for row in pairs.to_dict("records") if values.notna().any() else ():
             if clusters is not None and not row["note"]:
                 row |= _clustered(values, groups, clusters, row["first"], row["second"])

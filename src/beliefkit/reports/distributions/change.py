@@ -1,24 +1,35 @@
 """The section on the change between two questions, and on each group's effect."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from beliefkit.analysis.comparisons import SMALLEST_GROUP
 from beliefkit.analysis.distributions import Change
 from beliefkit.analysis.distributions.findings import NAMES, change_findings, decimals
 from beliefkit.reports.distributions import methods
-from beliefkit.reports.distributions.figures import MOST_PANELS, bin_axis, drawing_note, steps, with_unit
+from beliefkit.reports.distributions.figures import (
+    MOST_PANELS,
+    PANEL_HEIGHT,
+    bin_axis,
+    draw_pools,
+    drawing_note,
+)
 from beliefkit.reports.document import Block, Figure, Section
-from beliefkit.reports.panels import colour, dots, grid, grid_size, legend_below, short
-from beliefkit.reports.style import HALF, INK, MARKERS, MUTED, TEAL, WIDE
-from beliefkit.reports.tables import comparisons_table, result_table, welch_note
+from beliefkit.reports.panels import colour, dots, grid, grid_size, legend_below, row_of, short
+from beliefkit.reports.style import DASHES, HALF, INK, MARKERS, MUTED, TEAL, WIDE
+from beliefkit.reports.tables import comparisons_table, filled, result_table, welch_note
+from beliefkit.reports.ticks import with_unit
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 _COLUMNS = ["measure", "group", "n", "before", "after", "change", "low", "high", "share_up", "share_down"]
 _PLOTTED = ("mean", "sd", "entropy")
-_UPDATING_GROUPS = 5
+_MOST_DOTS = 600
+_SLICES = 20
 
 
 def change_section(change: Change, unit: str = "") -> Section:
@@ -33,17 +44,19 @@ def change_section(change: Change, unit: str = "") -> Section:
         blocks += [_updating_figure(f"{stem}-updating", change, unit)]
     if len(change.effects):
         caption = f"The effect on each measure: each group's change less that of {change.reference}"
-        blocks.append(_dots_figure(f"{stem}-effect", caption, change.effects, "Effect", change))
+        blocks.append(_dots_figure(f"{stem}-effect", caption, change.effects, change, unit))
     else:
         rows = change.groups.rename(columns={"change": "effect"})
-        blocks.append(_dots_figure(f"{stem}-change", "Mean change within people", rows, "Change", change))
+        blocks.append(_dots_figure(f"{stem}-change", "Mean change within people", rows, change, unit))
     blocks.append(_pools_figure(f"{stem}-pools", change, unit))
     digits = dict.fromkeys(
         ["before", "after", "change", "effect", "low", "high"], max(decimals(change.bins), 2)
     )
     if len(change.effects):
         caption = f"Effects: each group's change less that of {change.reference}."
-        frame = _named(change.effects)[["measure", "group", "effect", "low", "high", "t", "df", "d", "p"]]
+        effects = change.effects.assign(groups=change.effects["group"] + " − " + change.reference)
+        columns = ["measure", "groups", "effect", "low", "high", "t", "df", "d", "p", "note"]
+        frame = filled(_named(effects).replace({"note": {"": None}}), columns).fillna({"note": ""})
         note = "Welch's t, and Cohen's d on the pooled SD of the changes. The p values are not adjusted."
         blocks.append(result_table(f"{stem}-effect", caption, frame, note, formats=digits, summary=True))
     blocks.append(
@@ -97,42 +110,78 @@ def _means_figure(name: str, change: Change, unit: str) -> Figure:
     return Figure(name, "The mean expectation before and after, with 95% intervals.", draw, HALF)
 
 
+def _difference_unit(unit: str) -> str:
+    return "percentage points" if unit == "%" else unit
+
+
 def _updating_figure(name: str, change: Change, unit: str) -> Figure:
-    people, order = change.people, _order(change)
+    order = _order(change)
+    samples = [change.people.loc[change.people["group"] == group, ["mean_before", "mean"]] for group in order]
+    crowded = sum(map(len, samples)) > _MOST_DOTS
+    fitted = [len(own) >= SMALLEST_GROUP and own["mean_before"].round(9).nunique() > 1 for own in samples]
 
     def draw(canvas: "Canvas") -> None:
         axes = canvas.subplots()
         axes.axhline(0, color=INK, linewidth=0.9)
-        for place, group in enumerate(order):
-            own = people[people["group"] == group]
-            fifths = own["mean_before"].rank(method="first").sub(1) * _UPDATING_GROUPS // len(own)
-            points = own.groupby(fifths)[["mean_before", "mean"]].mean()
-            marker = MARKERS[place % len(MARKERS)]
-            axes.plot(*points.to_numpy().T, color=colour(place), marker=marker, label=short(group))
-        axes.set(xlabel=with_unit(f"Mean of {short(change.before)}", unit), ylabel="Change in the mean")
+        for place, (group, own) in enumerate(zip(order, samples, strict=True)):
+            points, ink = own, colour(place)
+            if crowded:  # People with the same earlier mean stay in one slice.
+                slices = own["mean_before"].rank(method="min").sub(1) * _SLICES // len(own)
+                points = own.groupby(slices).mean()
+            area, alpha = (26, 0.85) if len(points) <= _SLICES else (13, 0.5)
+            marker, label = MARKERS[place % len(MARKERS)], f"{short(group, 18)} (n = {len(own):,})"
+            earlier, moved = points.to_numpy().T
+            axes.scatter(earlier, moved, area, color=ink, alpha=alpha, marker=marker, lw=0, label=label)
+            if fitted[place]:
+                ends = points["mean_before"].agg(["min", "max"])
+                line = np.polyval(np.polyfit(own["mean_before"], own["mean"], 1), ends)
+                axes.plot(ends, line, color=ink, linestyle=DASHES[place % len(DASHES)])
+        axes.set_xlabel(with_unit(f"Mean of {short(change.before)}", unit))
+        axes.set_ylabel(textwrap.fill(with_unit("Change in the answer's mean", _difference_unit(unit)), 30))
         if len(order) > 1:
             legend_below(canvas, axes)
 
-    caption = (
-        "Who moved: the change in each fifth of people, by their earlier mean. A line falls if beliefs "
-        "converge, and also if answers are noisy."
-    )
+    dot = "the average of about a twentieth of a group" if crowded else "a person"
+    caption = f"Who moved: the change in the mean, by the earlier mean. Each dot is {dot}."
+    if any(fitted):
+        caption += " A least-squares line falls if beliefs converge, and also if answers are noisy."
+    if not all(fitted):
+        caption += f" A line needs {SMALLEST_GROUP} people in a group, with different earlier means."
     return Figure(name, caption, draw, HALF)
 
 
-def _dots_figure(name: str, caption: str, rows: pd.DataFrame, label: str, change: Change) -> Figure:
+def _dots_figure(name: str, caption: str, rows: pd.DataFrame, change: Change, unit: str) -> Figure:
     everyone = _order(change)
     order = [group for group in everyone if group in set(rows["group"])]
     shown = rows[rows["group"].isin(order) & rows["measure"].isin(_PLOTTED)]
+    label = f"Effect against {short(change.reference, 14)}" if len(change.effects) else "Change"
+    bare = shown[shown["low"].isna()]
+    reasons = bare["note"].str.removeprefix("no test: ")
 
     def draw(canvas: "Canvas") -> None:
-        panels = canvas.subplots(1, shown["measure"].nunique(), sharey=True, squeeze=False)[0]
+        panels = row_of(canvas, shown["measure"].nunique())
         for axes, (measure, part) in zip(panels, shown.groupby("measure", sort=False), strict=True):
             dots(axes, part, "effect", order, label, colours=everyone)
             axes.axvline(0, color=INK, linewidth=0.9)
-            axes.set_title(NAMES[measure])
+            axes.margins(x=0.12)
+            axes.set_title(
+                with_unit(NAMES[measure], "nats" if measure == "entropy" else _difference_unit(unit))
+            )
+            for row in bare[bare["measure"] == measure].itertuples():
+                ring = colour(everyone.index(row.group))
+                why = f"No interval: {reasons[row.Index]}"
+                axes.plot(
+                    row.effect, order.index(row.group), "o", color="white", mec=ring, mew=1.5, label=why
+                )
+        if len(bare):
+            legend_below(canvas, *panels)
 
-    return Figure(name, f"{caption}, with 95% intervals.", draw, (WIDE[0], 1.3 + 0.3 * len(order)))
+    caption += ", with 95% intervals." if len(bare) < len(shown) else "."
+    if len(bare):
+        caption += f" A hollow dot has no interval: {', or '.join(reasons.unique())}."
+    height, legend = 1.25 + 0.3 * len(order), 0.3 if len(bare) else 0
+    stacked = legend + 0.3 + (height - 0.2) * shown["measure"].nunique()
+    return Figure(name, caption, draw, (WIDE[0], height + legend + 0.15), stacked)
 
 
 def _pools_figure(name: str, change: Change, unit: str) -> Figure:
@@ -143,12 +192,17 @@ def _pools_figure(name: str, change: Change, unit: str) -> Figure:
         panels = grid(canvas, len(shown))
         for axes, (group, size) in zip(panels, shown.items(), strict=True):
             rows = change.pools[change.pools["group"] == group]
-            for question, ink, dash in ((change.before, MUTED, "--"), (change.after, TEAL, "-")):
-                steps(axes, rows[rows["question"] == question], "linear", ink, dash, short(question))
+            pair = [
+                (rows[rows["question"] == question], "linear", ink, short(question))
+                for question, ink in ((change.before, MUTED), (change.after, TEAL))
+            ]
+            draw_pools(axes, change.bins, pair)
             bin_axis(axes, change.bins, unit)
             axes.set_title(f"{short(group, 30)} (n = {size:,})" if len(shown) > 1 else f"n = {size:,}")
         panels[0].set_ylim(bottom=0)
-        legend_below(canvas, panels[0])
+        legend_below(canvas, *panels)
 
-    caption = "The same people's average answers to both questions, with pointwise 95% bands."
-    return Figure(name, caption + drawing_note(change.bins, len(sizes)), draw, grid_size(len(shown)))
+    caption = "The same people's average answers to both questions" + drawing_note(
+        change.bins, shown, len(sizes)
+    )
+    return Figure(name, caption, draw, grid_size(len(shown)), 0.8 + PANEL_HEIGHT * len(shown))

@@ -1,6 +1,7 @@
 """The figures of the report on distributions."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,39 +13,41 @@ from beliefkit.analysis.distributions.scoring import PIT_BINS
 from beliefkit.core.bins import Bins
 from beliefkit.core.numbers import plain
 from beliefkit.reports.blocks import Figure
-from beliefkit.reports.panels import colour, dots, grid, grid_size, group_axis, legend_below, short
-from beliefkit.reports.style import AMBER, HALF, INK, MUTED, TEAL, WIDE, percent_axis
+from beliefkit.reports.panels import colour, dots, grid, grid_size, group_axis, legend_below, row_of, short
+from beliefkit.reports.style import AMBER, DASHES, HALF, INK, MUTED, RED, TEAL, WIDE, percent_axis
+from beliefkit.reports.ticks import bins_title, edge_ticks, thinned, with_unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure as Canvas
 
 MOST_PANELS = 12
+PANEL_HEIGHT = 2.4
 _MOST_TICKS = 10
+_MOST_BARS = 16
+_OPEN_BIN = "#eef0f4"
 
 
 def pools_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
-    """Each group's linear and log pools, with their bands and the outcome."""
+    """Each group's linear and log pools, with their intervals and the outcome."""
     groups = summary.groups[summary.groups["n"] > 0].head(MOST_PANELS)
 
     def draw(canvas: "Canvas") -> None:
         panels = grid(canvas, len(groups))
         for axes, group, size in zip(panels, groups["group"], groups["n"], strict=True):
             rows = summary.pools[summary.pools["group"] == group]
-            steps(axes, rows, "linear", TEAL, "-", "Linear pool")
-            steps(axes, rows, "log", AMBER, "--", "Log pool")
+            pair = [(rows, "linear", TEAL, "Linear pool"), (rows, "log", AMBER, "Log pool")]
+            draw_pools(axes, summary.bins, pair)
             _mark_outcome(axes, summary)
             bin_axis(axes, summary.bins, unit)
             axes.set_title(
                 f"{short(group, 30)} (n = {size:,})" if len(summary.groups) > 1 else f"n = {size:,}"
             )
         panels[0].set_ylim(bottom=0)
-        legend_below(canvas, panels[0])
+        legend_below(canvas, *panels)
 
-    caption = "The pooled answers, with pointwise 95% bands." + drawing_note(
-        summary.bins, len(summary.groups)
-    )
-    return Figure(name, caption, draw, grid_size(len(groups)))
+    caption = "The pooled answers" + drawing_note(summary.bins, groups["n"], len(summary.groups))
+    return Figure(name, caption, draw, grid_size(len(groups)), 0.8 + PANEL_HEIGHT * len(groups))
 
 
 def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure:
@@ -75,7 +78,7 @@ def spread_figure(name: str, summary: QuestionSummary, unit: str = "") -> Figure
         axes = canvas.subplots()
         (histogram if len(samples) == 1 else boxes)(axes)
         if summary.outcome is not None:
-            axes.axvline(summary.outcome, color=INK, linewidth=1.2, label="Outcome")
+            axes.axvline(summary.outcome, color=RED, linestyle=":", label="Outcome")
             legend_below(canvas, axes)
 
     if len(samples) == 1:
@@ -90,7 +93,7 @@ def scores_figure(name: str, summary: QuestionSummary) -> Figure:
     rows = summary.scores[summary.scores["group"].isin(order) & (summary.scores["score"] != "log_loss")]
 
     def draw(canvas: "Canvas") -> None:
-        panels = canvas.subplots(1, rows["score"].nunique(), sharey=True)
+        panels = row_of(canvas, rows["score"].nunique())
         for axes, (score, part) in zip(panels, rows.groupby("score", sort=False), strict=True):
             dots(axes, part, "mean", order, f"{'Lower' if score == 'ranked_loss' else 'Higher'} is better")
             places = part["group"].map(order.index)
@@ -101,7 +104,9 @@ def scores_figure(name: str, summary: QuestionSummary) -> Figure:
         percent_axis(panels[-1].xaxis)
         legend_below(canvas, panels[0])
 
-    return Figure(name, "Mean scores with 95% intervals.", draw, (WIDE[0], 1.5 + 0.3 * len(order)))
+    height = 1.5 + 0.3 * len(order)
+    stacked = 0.5 + (height - 0.6) * rows["score"].nunique()
+    return Figure(name, "Mean scores with 95% intervals.", draw, (WIDE[0], height), stacked)
 
 
 def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
@@ -125,13 +130,29 @@ def pit_figure(name: str, pit: pd.DataFrame, caption: str) -> Figure:
     return Figure(name, caption, draw, HALF)
 
 
-def steps(axes: "Axes", rows: pd.DataFrame, pool: str, ink: str, dash: str, label: str) -> None:
-    """One pool as steps, with its band."""
-    edges = np.arange(len(rows) + 1)
-    if rows[f"{pool}_low"].notna().all():
-        band = {"baseline": rows[f"{pool}_low"].to_numpy(), "fill": True, "alpha": 0.18, "linewidth": 0}
-        axes.stairs(rows[f"{pool}_high"], edges, color=ink, **band)
-    axes.stairs(rows[pool], edges, baseline=None, color=ink, linestyle=dash, linewidth=1.5, label=label)
+def draw_pools(axes: "Axes", bins: Bins, pair: Sequence[tuple[pd.DataFrame, str, str, str]]) -> None:
+    """Two pools with their intervals: as bars side by side, or as lines if the bins are many.
+
+    Each is given by its rows, its column, its colour and its label. The second differs in grey print too.
+    """
+    middles = np.arange(len(bins)) + 0.5
+    for place, (rows, pool, ink, label) in enumerate(pair):
+        heights, low, high = (rows[pool + end].to_numpy() for end in ("", "_low", "_high"))
+        has_interval = not np.isnan(low).any()
+        if bins.edges and len(bins) > _MOST_BARS:
+            axes.plot(middles, heights, color=ink, linestyle=DASHES[place], linewidth=1.5, label=label)
+            if has_interval:
+                band = f"{label}: 95% band"
+                axes.fill_between(middles, low, high, color=ink, alpha=0.18, linewidth=0, label=band)
+        else:
+            centres = middles + 0.4 * (place - 0.5)
+            axes.bar(centres, heights, 0.38, color=ink, alpha=0.45 if place else 0.85, label=label)
+            if has_interval:
+                margins = np.abs([heights - low, high - heights])
+                key = "95% interval" if place else None  # One entry in the legend, after both pools.
+                axes.errorbar(
+                    centres, heights, margins, fmt="none", color=INK, lw=0.8, capsize=1.5, label=key
+                )
 
 
 def _mark_outcome(axes: "Axes", summary: QuestionSummary) -> None:
@@ -143,7 +164,7 @@ def _mark_outcome(axes: "Axes", summary: QuestionSummary) -> None:
         label = f"Outcome: {plain(summary.outcome)}"
         if math.isfinite(width := edges[index + 1] - edges[index]):
             place = min(max((summary.outcome - edges[index]) / width, 0), 1)
-    axes.axvline(index + place, color=INK, linewidth=1.2, label=label)
+    axes.axvline(index + place, color=RED, linestyle=":", label=label)
 
 
 def bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
@@ -155,27 +176,31 @@ def bin_axis(axes: "Axes", bins: Bins, unit: str) -> None:
             for label in axes.get_xticklabels():
                 label.set(rotation=35, ha="right")
     else:
-        names = {k: plain(edge).replace("-", "−") for k, edge in enumerate(bins.edges) if math.isfinite(edge)}
-        most = min(_MOST_TICKS, max(3, 36 // max(map(len, names.values()))))
-        step = next(n for n in (1, 2, 5, 10, 20, 25, 50, 100) if len(names) <= n * most)
-        shown = list(names)[::step]
-        axes.set_xticks(shown, [names[k] for k in shown])
-    axes.set(xlim=(0, len(bins)), xlabel=unit)
+        ticks = thinned(edge_ticks(bins.edges), _characters_across(axes))
+        axes.set_xticks([place * len(bins) for place, _ in ticks], [label for _, label in ticks])
+        axes.set_xlabel(bins_title(unit))
+        for left, edge in ((0, bins.edges[0]), (len(bins) - 1, bins.edges[-1])):
+            if math.isinf(edge):
+                axes.axvspan(left, left + 1, color=_OPEN_BIN, zorder=0, label="Open-ended bin")
+    axes.set_xlim(0, len(bins))
     percent_axis(axes.yaxis)
     if (place := axes.get_subplotspec()) and place.is_first_col():
         axes.set_ylabel("Probability")
 
 
-def drawing_note(bins: Bins, groups: int) -> str:
-    """What a caption must add for the bins and groups not to mislead."""
-    widths, note = np.diff(bins.edges or (0, 1)), ""
+def _characters_across(axes: "Axes") -> float:
+    """About how many digits fit along a panel."""
+    place, inches = axes.get_subplotspec(), axes.figure.bbox.width / axes.figure.dpi
+    return float(14 * (inches - 0.8) / (place.get_gridspec().ncols if place else 1))
+
+
+def drawing_note(bins: Bins, sizes: pd.Series, groups: int) -> str:
+    """The end of a pools figure's caption: what it must add for the bins and groups not to mislead."""
+    widths, note = np.diff(bins.edges or (0, 1)), "."
+    if (sizes > 1).any():
+        note = f", with a 95% interval for each bin{' where n is 2 or more' if (sizes < 2).any() else ''}."
     if bins.is_open or not np.allclose(widths, widths[0]):
         note += " The bins differ in width but are drawn alike: heights are probabilities, not densities."
     if groups > MOST_PANELS:
         note += f" The first {MOST_PANELS} of {groups} groups are shown."
     return note
-
-
-def with_unit(label: str, unit: str) -> str:
-    """An axis's label, with its unit if it has one."""
-    return f"{label} ({unit})" if unit else label

@@ -65,7 +65,9 @@ def _glance(summary: QuestionSummary) -> list[tuple[str, str]]:
     if summary.outcome is not None:
         tiles.append(("Outcome", plain(summary.outcome)))
     if "quadratic_score" in answers:
-        tiles.append((NAMES["quadratic_score"], figure(answers["quadratic_score"].mean())))
+        scores = answers["quadratic_score"].dropna()
+        base = f" ({len(scores):,} scored)" if len(scores) < summary.n else ""
+        tiles.append((NAMES["quadratic_score"] + base, figure(scores.mean())))
     return tiles
 
 

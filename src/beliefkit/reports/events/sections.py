@@ -13,7 +13,8 @@ from beliefkit.analysis.events.payments import PaymentCheck
 from beliefkit.analysis.events.regression import describe_errors
 from beliefkit.analysis.events.spread import Spread
 from beliefkit.analysis.result import figure, p_value, percent
-from beliefkit.reports.document import Block, Report, Section
+from beliefkit.errors import count
+from beliefkit.reports.document import Block, Finding, Report, Section
 from beliefkit.reports.events import figures, methods
 from beliefkit.reports.tables import comparisons_table, result_table
 
@@ -34,7 +35,7 @@ def binary_report(
     sample = Section("Data", result.sample_findings(), figures_at_a_glance=glance(result))
     sections = [sample, spread_section("event", result.reports)]
     if result.accuracy:
-        sections.append(accuracy_section("event", result.accuracy))
+        sections.append(accuracy_section("event", result.accuracy, result.reports.n))
     sections.append(calibration_section("event", result))
     if result.decision:
         sections.append(decision_section(result.decision))
@@ -47,13 +48,14 @@ def binary_report(
 
 
 def glance(result: BinaryAnalysis) -> list[tuple[str, str]]:
-    """The headline figures that exist."""
+    """The headline figures that exist. Those that leave some reports out say how many they rest on."""
+    base = f" ({result.n:,} scored)" if result.n < result.reports.n else ""
     tiles = [
         ("Reports", f"{result.reports.n:,}"),
-        ("Mean report", percent(result.mean_report)),
-        ("Event rate", percent(result.event_rate)),
-        ("Brier score", figure(result.brier)),
-        ("Calibration slope", figure(result.calibration.slope, 2)),
+        ("Mean report", percent(result.reports.mean)),
+        (f"Event rate{base}", percent(result.event_rate)),
+        (f"Brier score{base}", figure(result.brier)),
+        (f"Calibration slope{base}", figure(result.calibration.slope, 2)),
     ]
     return [(label, value) for label, value in tiles if value != "–"]
 
@@ -85,16 +87,22 @@ def spread_section(name: str, spread: Spread, truth: float | None = None, truth_
     return Section("Reports", spread.findings(), blocks, used)
 
 
-def accuracy_section(name: str, scores: Accuracy) -> Section:
-    """The Brier score and its decompositions."""
-    corp, murphy = scores.corp, scores.murphy
+def accuracy_section(name: str, scores: Accuracy, reports: int) -> Section:
+    """The Brier score and its decompositions. `reports` counts those without an outcome too."""
+    corp, murphy, scored, findings = scores.corp, scores.murphy, scores.brier.n, scores.findings()
+    if scored < reports:
+        base = f"Across the {count(scored, 'scored report')}"
+        findings = [Finding(f"{base}, {item.text[0].lower()}{item.text[1:]}") for item in findings]
     blocks: list[Block] = [
         result_table(
-            f"{name}-accuracy", "Accuracy, on a 0–1 scale.", scores.tables()["Accuracy"], summary=True
+            f"{name}-accuracy",
+            f"Accuracy, on a 0–1 scale (n = {scored:,}).",
+            scores.tables()["Accuracy"],
+            summary=True,
         )
     ]
     if corp.unc == 0:  # One shared outcome has no interval, and nothing to decompose.
-        return Section("Accuracy", scores.findings(), methods=[methods.BRIER])
+        return Section("Accuracy", findings, methods=[methods.BRIER])
     parts = pd.DataFrame(
         [("Isotonic (CORP)", *asdict(corp).values(), 0.0), ("Murphy", *asdict(murphy).values())],
         columns=["method", "miscalibration", "discrimination", "uncertainty", "remainder"],
@@ -104,7 +112,7 @@ def accuracy_section(name: str, scores: Accuracy) -> Section:
         f"of always reporting the event rate. The area under the ROC curve is {figure(scores.auc)}."
     )
     blocks.append(result_table(f"{name}-decomposition", "The parts of the Brier score.", parts, note))
-    return Section("Accuracy", scores.findings(), blocks, [methods.BRIER, methods.DECOMPOSITION])
+    return Section("Accuracy", findings, blocks, [methods.BRIER, methods.DECOMPOSITION])
 
 
 def calibration_section(name: str, result: BinaryAnalysis) -> Section:

@@ -33,7 +33,7 @@ def event_sections(study: Study, result: StudyEvents) -> list[Section]:
     if result.pooled and result.pooled.accuracy and result.pooled.calibration.identified:
         parts = [
             events.calibration_section("pooled", result.pooled),
-            events.accuracy_section("pooled", result.pooled.accuracy),
+            events.accuracy_section("pooled", result.pooled.accuracy, result.pooled.reports.n),
         ]
         pooled = _joined("Pooled calibration", parts, [methods.POOLED])
         sections.append(replace(pooled, subtitle=f"Across {', '.join(result.pooled_questions)}"))
@@ -77,7 +77,7 @@ def _event(id: str, result: BinaryAnalysis, urn_chance: float | None) -> Section
         calibration = events.calibration_section(id, result)
         if not result.calibration.identified:  # In a study, one shared outcome is the design and no fault.
             calibration = replace(calibration, findings=[Finding(item.text) for item in calibration.findings])
-        parts += [events.accuracy_section(id, result.accuracy), calibration]
+        parts += [events.accuracy_section(id, result.accuracy, result.reports.n), calibration]
     if waiting := result.left_out["no outcome"]:
         text = (
             "Not scored, as the outcome is void or not yet entered with beliefkit resolve: "
@@ -130,7 +130,10 @@ def _overview(result: StudyEvents) -> Section:
         findings.append(
             Finding(f"Of {len(rows)} questions, the first {MOST_SECTIONS} have sections of their own.")
         )
-    note = "Outcome is the share of respondents for whom the event happened, or the true rate."
+    note = (
+        "Outcome is the share of respondents for whom the event happened, or the true rate. It and the Brier "
+        "score are over the reports with an outcome; the other columns are over all n."
+    )
     table = result_table(
         "probabilities",
         "Each binary and rate question.",

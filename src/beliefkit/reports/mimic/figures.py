@@ -7,7 +7,7 @@ import pandas as pd
 from beliefkit.analysis.mimic import MimicAnalysis
 from beliefkit.analysis.mimic.accuracy import OVERALL
 from beliefkit.reports.blocks import Figure
-from beliefkit.reports.panels import colour, dots, legend_below, short
+from beliefkit.reports.panels import colour, dots, legend_below, on_phone, row_of, short
 from beliefkit.reports.style import DASHES, HALF, INK, WIDE
 
 if TYPE_CHECKING:
@@ -67,11 +67,12 @@ def paths_figure(result: MimicAnalysis, split: str, caption: str) -> list[Figure
     if (len(limits), len(levels)) != (rows["limit"].nunique(), rows["level"].nunique()):
         caption += f" Only the first {MOST_ROWS} limits and {MOST_COLUMNS} levels are drawn."
     layout = (1, len(limits)) if split == OVERALL else (len(limits), len(levels))
+    cells = [(limit, level) for limit in limits for level in levels]
 
     def draw(canvas: "Canvas") -> None:
-        panels = canvas.subplots(*layout, sharey=True, squeeze=False)
+        stacked = on_phone(canvas)
+        panels = canvas.subplots(*((len(cells), 1) if stacked else layout), sharey=True, squeeze=False)
         canvas.set_layout_engine("constrained", wspace=0.04, hspace=0.08)
-        cells = [(limit, level) for limit in limits for level in levels]
         for axes, (limit, level) in zip(panels.flat, cells, strict=True):
             cell = rows[(rows["limit"] == limit) & (rows["level"] == level)]
             for place, interface in enumerate(result.sample["interface"]):
@@ -86,28 +87,29 @@ def paths_figure(result: MimicAnalysis, split: str, caption: str) -> list[Figure
             axes.locator_params(axis="x", integer=True, nbins=5, steps=[1, 2, 5, 10])
         for axes in panels[:, 0]:
             axes.set_ylabel("Accuracy (%)")
-        for axes in panels[-1]:
+        for axes in panels.flat if stacked else panels[-1]:
             axes.set_xlabel("Seconds")
         legend_below(canvas, panels[0, 0])
 
     size = WIDE if layout[0] == 1 else (WIDE[0], 0.8 + 2.2 * layout[0])
-    return [Figure("paths" if split == OVERALL else f"paths-by-{split}", caption, draw, size)]
+    name = "paths" if split == OVERALL else f"paths-by-{split}"
+    return [Figure(name, caption, draw, size, 0.8 + 2 * len(cells))]
 
 
 def ratings_figure(result: MimicAnalysis) -> Figure:
     """The mean self-reports."""
     rows = result.self_reports.rename(columns={"interface": "group"})
-    order = list(result.sample["interface"])
+    order, ratings = list(result.sample["interface"]), rows["condition"].nunique()
 
     def draw(canvas: "Canvas") -> None:
-        panels = canvas.subplots(1, rows["condition"].nunique(), sharex=True, sharey=True, squeeze=False)[0]
+        panels = row_of(canvas, ratings, sharex=True)
         for axes, (rating, part) in zip(panels, rows.groupby("condition", sort=False), strict=True):
             dots(axes, part, "mean", order, "Lower is better")
             axes.set_title(rating)
 
-    return Figure(
-        "self-reports", "Mean ratings, with 95% intervals.", draw, (WIDE[0], 1.4 + 0.3 * len(order))
-    )
+    height = 1.4 + 0.3 * len(order)
+    caption = "Mean ratings, with 95% intervals."
+    return Figure("self-reports", caption, draw, (WIDE[0], height), (height - 0.4) * ratings)
 
 
 def _line(place: int, interface: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from beliefkit.analysis.comparisons import as_effects
 from beliefkit.analysis.mimic import MimicAnalysis, findings
 from beliefkit.analysis.mimic.accuracy import OVERALL
 from beliefkit.analysis.mimic.published import DESIGN, published_means
@@ -74,7 +75,10 @@ def mimic_sections(result: MimicAnalysis, paper: bool | None = None) -> list[Sec
     return [section for section in sections if section.blocks or section.findings]
 
 
-def _tests(name: str, caption: str, pairs: pd.DataFrame, note: str = "") -> list[Table]:
+def _tests(
+    result: MimicAnalysis, name: str, caption: str, pairs: pd.DataFrame, note: str = ""
+) -> list[Table]:
+    pairs = pairs if result.as_published else as_effects(pairs)
     return comparisons_table(name, caption, pairs, f"{welch_note(pairs)} {note}".strip())
 
 
@@ -93,8 +97,10 @@ def _accuracy(result: MimicAnalysis, paper: pd.Series | None) -> list[Block]:
         *tables.means_table(
             "screens", "Accuracy by screen, % (the paper's Table A1).", result.by_screen, result, note=note
         ),
-        *_tests("screen-tests", "Tests by screen, as in the paper's text.", result.screen_tests),
-        *_tests("subject-tests", "Tests by subject (the paper's Table E1).", result.subject_tests, sign),
+        *_tests(result, "screen-tests", "Tests by screen, as in the paper's text.", result.screen_tests),
+        *_tests(
+            result, "subject-tests", "Tests by subject (the paper's Table E1).", result.subject_tests, sign
+        ),
     ]
 
 
@@ -119,7 +125,10 @@ def _slackers(result: MimicAnalysis) -> list[Block]:
         *_other_tests(result, "slackers", ["Slacked screens"]),
         *tables.means_table("without-slackers", caption, result.without_slackers, result, note=note),
         *_tests(
-            "without-slackers-tests", "Tests of accuracy without slackers.", result.without_slackers_tests
+            result,
+            "without-slackers-tests",
+            "Tests of accuracy without slackers.",
+            result.without_slackers_tests,
         ),
     ]
 
@@ -144,7 +153,7 @@ def _opinions(result: MimicAnalysis) -> list[Block]:
 def _other_tests(result: MimicAnalysis, name: str, measures: list[str]) -> list[Block]:
     caption = f"Tests between interfaces: {', '.join(measures).lower()}."
     pairs = result.other_tests[result.other_tests["measure"].isin(measures)]
-    return [*_tests(f"{name}-tests", caption, pairs)]
+    return [*_tests(result, f"{name}-tests", caption, pairs)]
 
 
 def _paper(result: MimicAnalysis, published: dict[str, pd.DataFrame], same_screens: bool) -> list[Block]:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from beliefkit.core.numbers import plain
 from beliefkit.core.outcomes import Outcome
+from beliefkit.reports.ticks import Tick, edge_ticks, thinned
 from beliefkit.server.dashboard.beliefs import Pool
 from beliefkit.study.questions import Binary, Mimic, Probability
 
-_MOST_TICKS = 5
+# How many characters fit along a chart of each width. The stylesheet shows one set of labels.
+_ROOM = {"narrow": 26, "medium": 36, "broad": 52}
 _MOST_PERIODS = 36
 _PERIODS = {
     **{"minute": 60, "5 minutes": 300, "15 minutes": 900, "hour": 3600, "6 hours": 21_600},
@@ -26,14 +27,19 @@ class Chart:
     labels: Sequence[str]
     values: Sequence[float]
     top: float
-    ticks: Sequence[tuple[float, str]]
-    """Labels on the axis, each with its place from 0 to 100. Without any, the bars are named categories."""
+    ticks: Sequence[Tick]
+    """Every label that the axis could have. Without any, the bars are named categories."""
     is_share: bool = True
     marked: int | None = None
     """The bar that the outcome fell in."""
     line: float | None = None
     """The place of a rate's outcome."""
     target: Sequence[float] = ()
+
+    @property
+    def axes(self) -> dict[str, list[Tick]]:
+        """The labels that fit, for each width of chart."""
+        return {width: thinned(self.ticks, room) for width, room in _ROOM.items()}
 
     def shown(self, value: float) -> str:
         return f"{round(100 * value, 1):g}%" if self.is_share else f"{value:,.0f}"
@@ -64,12 +70,11 @@ def _belief_chart(pool: Pool, top: float, outcome: Outcome | None, target: list[
 
         labels = [f"{step / steps:.0%}" for step in range(steps + 1)]
         rate = question.outcome_number(outcome) if outcome and not isinstance(question, Binary) else None
-        ticks = [(place(each), f"{each:.0%}") for each in (0, 0.5, 1)]
+        ticks = [(place(each) / 100, f"{each:.0%}") for each in (0, 0.5, 1)]
         return Chart(labels, shares, top, ticks, line=None if rate is None else place(rate))
-    edges = list(enumerate(question.bins.edges or ()))
-    finite = [(100 * index / len(shares), plain(edge)) for index, edge in edges if math.isfinite(edge)]
+    ticks = edge_ticks(question.bins.edges or ())
     marked = outcome.value if outcome else None
-    return Chart(question.bins.labels, shares, top, _thinned(finite), marked=marked, target=target)
+    return Chart(question.bins.labels, shares, top, ticks, marked=marked, target=target)
 
 
 def target_chart(question: Mimic) -> Chart:
@@ -94,13 +99,6 @@ def arrivals_chart(times: Sequence[float]) -> tuple[Chart, str]:
     pattern = "%H:%M" if period <= 3600 else "%d %b %Hh" if period < 86_400 else "%d %b %y"
     labels = [datetime.fromtimestamp(each * period, UTC).strftime(pattern) for each in periods]
     values = [counts[each] for each in periods]
-    ticks = _thinned([(100 * (index + 0.5) / len(labels), label) for index, label in enumerate(labels)])
+    ticks = [((index + 0.5) / len(labels), label) for index, label in enumerate(labels)]
     top = 2 * math.ceil(round_top(max(values)) / 2)
     return Chart(labels, values, top, ticks, is_share=False), name
-
-
-def _thinned(ticks: list[tuple[float, str]]) -> list[tuple[float, str]]:
-    """As many labels as fit on a phone."""
-    longest = max((len(label) for _, label in ticks), default=1)
-    room = min(_MOST_TICKS, max(2, 30 // longest - 1))
-    return ticks[:: max(1, math.ceil((len(ticks) - 1) / room))]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import ceil
 
 from beliefkit.payments.ledger import next_batch
+from beliefkit.reports.ticks import bins_title
 from beliefkit.server.dashboard.charts import arrivals_chart, belief_charts
 from beliefkit.server.dashboard.dropout import IDLE_MINUTES, STATUSES
 from beliefkit.server.dashboard.quality import FLAGS
@@ -42,7 +43,7 @@ def beliefs(workspace: Workspace, visit: Visit) -> str:
             if isinstance(question, Belief):
                 outcome = shared.outcome if shared else question.known_outcome
             plots.append((question, outcome, pools, belief_charts(pools, outcome)))
-    return render(study, visit, "beliefs.html", tally=tally, plots=plots)
+    return render(study, visit, "beliefs.html", tally=tally, plots=plots, bins_title=bins_title)
 
 
 def respondents(workspace: Workspace, visit: Visit) -> str:
