@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import beliefkit
 
@@ -41,7 +41,20 @@ WATCH = """new MutationObserver((_, observer) => {
   observer.disconnect();
   requestAnimationFrame(() => { window.shownAt = performance.now(); });
 }).observe(document, { childList: true, subtree: true, attributes: true });"""
-DRAGGED = {"click-and-drag": ".plot", "sketch": ".plot", "handles": ".rail-track", "sliders": ".bin-slider"}
+# The least that any drag costs in this browser: one line of text that follows the pointer.
+BARE_PAGE = """<!doctype html><div style="height:220px"><p style="position:absolute">0</p></div><script>
+  moves = 0;
+  const label = document.querySelector("p");
+  onpointermove = ({ x }) => { label.style.left = label.firstChild.data = `${x}px`; moves++ };
+  onmousedown = (event) => event.preventDefault();
+</script>"""
+DRAGGED = {
+    "bare page": "div",
+    "click-and-drag": ".plot",
+    "sketch": ".plot",
+    "handles": ".rail-track",
+    "sliders": ".bin-slider",
+}
 
 
 @contextmanager
@@ -74,22 +87,39 @@ def cold_load(browser: Browser, address: str) -> float:
         return page.evaluate("shownAt") / 1000
 
 
-def move_cost(browser: Browser, name: str) -> float:
-    """The main thread's CPU milliseconds per move of a drag over 200 bins, with its style, layout and paint."""
+def show_input(page: Page, name: str) -> None:
+    if name == "bare page":
+        page.set_content(BARE_PAGE)
+        return
+    page.set_content(f'<!doctype html><belief-distribution input="{name}" edges="0:200:1" readout>')
+    page.add_script_tag(path=BUNDLE)
+    chart = page.locator("belief-distribution")
+    chart.evaluate("chart => { chart.value = Array(200).fill(1); window.moves = 0 }")
+    chart.evaluate("chart => chart.addEventListener('input', () => moves++)")
+
+
+def move_cost(browser: Browser, name: str) -> dict[str, float]:
+    """The main thread's CPU milliseconds per move of a drag over 200 bins.
+
+    "whole" includes the browser's handling of the event and its painting, but not the driver's commands.
+    """
     with browser.new_context(viewport={"width": 900, "height": 800}) as context:
         page = context.new_page()
-        page.set_content(f'<!doctype html><belief-distribution input="{name}" edges="0:200:1" readout>')
-        page.add_script_tag(path=BUNDLE)
-        chart = page.locator("belief-distribution")
-        chart.evaluate("chart => { chart.value = Array(200).fill(1); window.moves = 0 }")
-        chart.evaluate("chart => chart.addEventListener('input', () => moves++)")
+        show_input(page, name)
         box = page.locator(DRAGGED[name]).first.bounding_box()
         session = context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-        def busy() -> float:
-            metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+        def busy() -> dict[str, float]:
+            so_far = {
+                each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]
+            }
+            return {
+                "whole": so_far["TaskDuration"] - so_far["DevToolsCommandDuration"],
+                "script_style_layout": sum(
+                    so_far[f"{part}Duration"] for part in ("Script", "RecalcStyle", "Layout")
+                ),
+            }
 
         def move(step: int) -> None:
             across, down = 0.5 + 0.35 * math.sin(step / 9), 0.5 - 0.2 * math.cos(step / 5)
@@ -100,20 +130,20 @@ def move_cost(browser: Browser, name: str) -> float:
         before = busy()
         for step in range(1, MOVES + 1):
             move(step)  # Each returns with the next frame, so no two moves are merged.
-        spent, moves = busy() - before, page.evaluate("moves")
+        after, moves = busy(), page.evaluate("moves")
         assert moves >= 0.95 * MOVES, f"only {moves} of {MOVES} moves reached {name}"
-        return 1000 * spent / MOVES
+        return {part: round(1000 * (after[part] - before[part]) / MOVES, 2) for part in after}
 
 
 def measure() -> dict[str, object]:
     with sync_playwright() as playwright, served() as address:
         program = os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=program)
-        moves = {name: round(move_cost(browser, name), 2) for name in DRAGGED}
+        moves = {name: move_cost(browser, name) for name in DRAGGED}
         return {
             "bundle_kb": len(gzip.compress(BUNDLE.read_bytes())) / 1000,
             "cold_load_s": round(statistics.median(cold_load(browser, address) for _ in range(LOADS)), 2),
-            "move_ms": moves["click-and-drag"],
+            "move_ms": moves["click-and-drag"]["whole"],
             "move_ms_by_input": moves,
             "chromium": browser.version,
         }
