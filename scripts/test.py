@@ -16,7 +16,8 @@ NPM_FOLDERS = [ROOT / "web", ROOT / "tests/platforms/xlsform/engine"]
 
 
 def has_chromium() -> bool:
-    return bool(os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium"))
+    programs = map(shutil.which, ("chromium-headless-shell", "chromium"))
+    return bool(os.environ.get("BELIEFKIT_CHROMIUM") or any(programs))
 
 
 def missing_programs() -> dict[str, str]:
@@ -27,7 +28,7 @@ def missing_programs() -> dict[str, str]:
         ("a Java 17 JDK", "default-jdk-headless"): shutil.which("javac"),
         ("PostgreSQL", "postgresql"): any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         or shutil.which("initdb"),
-        ("Chromium", "chromium"): has_chromium(),
+        ("Chromium", "chromium-headless-shell"): has_chromium(),
         ("PHP", "php-cli"): shutil.which("php"),
         ("Twig for PHP", "php-twig"): Path("/usr/share/php/Twig").is_dir(),
         ("Poppler", "poppler-utils"): shutil.which("pdftotext"),
@@ -71,6 +72,6 @@ with ThreadPoolExecutor() as beside:
         run(shutil.which("npm"), "run", "--silent", "check", cwd=ROOT / "web")
         types.result()
 run(PYTHON, "-m", "compileall", "-q", "src")  # Once, rather than in every process that a test starts.
-workers = min((os.cpu_count() or 1) + 1, 8)  # One more than the cores, since browser tests often wait.
-spread = ["--numprocesses", workers, "--dist", "loadfile", "--no-loadscope-reorder"]
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The tests' workers already fill the cores.
+spread = ["--numprocesses", "auto", "--maxprocesses", 8, "--dist", "loadfile", "--no-loadscope-reorder"]
 run(PYTHON, "-m", "pytest", "-q", *spread, *sys.argv[1:])

@@ -13,6 +13,7 @@ from beliefkit.cli import main
 from tests.studies import Desk
 
 ROOT = Path(__file__).parent.parent
+BROWSERS = ("chromium-headless-shell", "chromium")  # The same engine. The first starts pages sooner.
 pytest_plugins = ["tests.databases"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -85,9 +86,9 @@ def shared_data():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = os.environ.get("BELIEFKIT_CHROMIUM") or shutil.which("chromium")
+    program = os.environ.get("BELIEFKIT_CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program)
+        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield chromium
         chromium.close()
 
